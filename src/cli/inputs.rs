@@ -1,0 +1,104 @@
+//! The arguments that several commands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::console::Console;
+use crate::error::Result;
+use crate::jury::{Config, Jury};
+use crate::secrets::Secrets;
+use crate::suite::{self, MIN_TASKS, MIN_TASKS_PER_TOOL, Plan, Suite};
+use crate::surface::{ReadOptions, Reader, Surface};
+use crate::text;
+
+#[derive(clap::Args)]
+pub struct SourceArgs {
+    /// A saved `tools/list` answer
+    #[arg(value_name = "SOURCE", required_unless_present = "command")]
+    sources: Vec<String>,
+    /// A stdio MCP server to start. It is only asked to list its tools
+    #[arg(last = true, value_name = "COMMAND")]
+    command: Vec<String>,
+    /// How long to wait for each answer of a server
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds, help_heading = "Sources")]
+    timeout: Duration,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Jury")]
+pub struct JuryArgs {
+    /// The judges' configuration [default: ./judges.toml, else the user's, else built in]
+    #[arg(long, value_name = "FILE")]
+    judges: Option<PathBuf>,
+    /// Which jury of that configuration sits; `embedded` and `lexical` are always there
+    #[arg(long, value_name = "NAME")]
+    jury: Option<String>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Tasks")]
+pub struct PlanArgs {
+    /// The seed for drawing arguments and wording requests
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The fewest tasks to write for each tool
+    #[arg(long, value_name = "N", default_value_t = MIN_TASKS_PER_TOOL as u16, value_parser = clap::value_parser!(u16).range(1..=100))]
+    tasks_per_tool: u16,
+    /// The fewest tasks to write in all
+    #[arg(long, value_name = "N", default_value_t = MIN_TASKS as u16, value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    min_tasks: u16,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text
+        .trim_end_matches('s')
+        .parse()
+        .ok()
+        .filter(|seconds| (0.001..=86_400.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds above 0, at most 86400")
+}
+
+impl SourceArgs {
+    pub async fn read(self, config: &Config, console: &Console) -> Result<Surface> {
+        let Self { sources, command, timeout } = self;
+        let options = ReadOptions { sources, command, withheld: config.key_variables(), timeout };
+        let surface =
+            Reader { options: &options, secrets: &mut Secrets::default(), console }.read().await?;
+        let sources = text::list(surface.sources.iter().map(|source| &source.name));
+        console.note(format!("Read {} from {sources}", text::count(surface.tools.len(), "tool")));
+        Ok(surface)
+    }
+}
+
+impl JuryArgs {
+    pub async fn seat(&self, console: &Console) -> Result<(Config, Jury)> {
+        let config = Config::load(self.judges.as_deref())?;
+        let jury = Jury::seat(&config, self.jury.as_deref(), console).await?;
+        Ok((config, jury))
+    }
+}
+
+impl PlanArgs {
+    pub async fn write(&self, surface: &Surface, jury: &Jury, console: &Console) -> Result<Suite> {
+        let plan = Plan {
+            seed: self.seed,
+            tasks_per_tool: self.tasks_per_tool.into(),
+            min_tasks: self.min_tasks.into(),
+        };
+        let suite = match jury.writer() {
+            Some(writer) => {
+                console.note("Writing tasks with a language model");
+                suite::write_with_model(surface, plan, writer, console).await?
+            }
+            None => suite::write_with_templates(surface, plan),
+        };
+        if let Some(first) = suite.gaps.first() {
+            let tools = text::list(suite.gaps.iter().map(|gap| &gap.tool));
+            console.warn(text::inert(&format!(
+                "the tasks fall short for {tools} ({}: {})",
+                first.tool, first.reason
+            )));
+        }
+        Ok(suite)
+    }
+}

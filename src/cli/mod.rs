@@ -1,0 +1,100 @@
+//! The command line: one file for each command.
+
+mod inputs;
+mod output;
+mod scan;
+mod surface;
+mod tasks;
+mod thresholds;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::console::Console;
+use crate::error::{Error, Exit, Result};
+
+/// Measures whether an AI agent can pick and call your tools correctly
+#[derive(Parser)]
+#[command(
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  tooljury scan tools.json
+  tooljury scan -- npx -y @modelcontextprotocol/server-filesystem .
+
+Exit codes: 0 done, 1 a gate failed, 2 bad usage or input, 3 incomplete, 130 interrupted"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Show no progress; warnings and errors still appear
+    #[arg(long, short, global = true)]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Scan(scan::Args),
+    Surface(surface::Args),
+    Tasks(tasks::Args),
+    Thresholds(thresholds::Args),
+}
+
+/// Runs the `tooljury` command with this process's arguments.
+pub fn run_cli() -> ExitCode {
+    let Cli { command, quiet } = Cli::parse();
+    let console = Console::new(quiet);
+    let exit = run(command, &console).unwrap_or_else(|error| {
+        console.error(&error);
+        error.exit
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run(command: Command, console: &Console) -> Result<Exit> {
+    let runtime = tokio::runtime::Runtime::new()
+        .map_err(|error| Error::incomplete(format!("cannot start: {error}")))?;
+    let work = async {
+        match command {
+            Command::Scan(args) => scan::run(args, console).await,
+            Command::Surface(args) => surface::run(args, console).await,
+            Command::Tasks(args) => tasks::run(args, console).await,
+            Command::Thresholds(args) => thresholds::run(args, console).await,
+        }
+    };
+    // Dropping the work ends any server that it started.
+    let exit = runtime.block_on(async {
+        tokio::select! {
+            biased;
+            () = interruption() => {
+                console.say("Interrupted.");
+                Ok(Exit::Interrupted)
+            }
+            exit = work => exit,
+        }
+    });
+    runtime.shutdown_background();
+    exit
+}
+
+#[cfg(unix)]
+async fn interruption() {
+    use tokio::signal::unix::{SignalKind, signal};
+    let received = async |kind| match signal(kind) {
+        Ok(mut signals) => drop(signals.recv().await),
+        Err(_) => std::future::pending().await,
+    };
+    tokio::select! {
+        () = received(SignalKind::interrupt()) => {}
+        () = received(SignalKind::terminate()) => {}
+    }
+}
+
+#[cfg(not(unix))]
+async fn interruption() {
+    if tokio::signal::ctrl_c().await.is_err() {
+        std::future::pending().await
+    }
+}

@@ -1,0 +1,38 @@
+//! Where results go: standard output, or a file.
+
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+use crate::files::{self, Readers};
+
+pub fn json(value: &impl Serialize) -> Vec<u8> {
+    let mut bytes = serde_json::to_vec_pretty(value).expect("results are plain JSON");
+    bytes.push(b'\n');
+    bytes
+}
+
+/// Writes to `file`, or to standard output when there is none or it is `-`.
+pub fn deliver(bytes: &[u8], file: Option<&Path>) -> Result<()> {
+    match file.filter(|file| *file != Path::new("-")) {
+        Some(file) => files::write(file, bytes, Readers::Anyone),
+        None => write(std::io::stdout().lock(), bytes),
+    }
+}
+
+/// Prints text, with its colours where they are wanted.
+pub fn print(text: &str) -> Result<()> {
+    write(anstream::stdout().lock(), text.as_bytes())
+}
+
+/// A reader that has seen enough, such as `head`, is no error.
+fn write(mut stream: impl Write, bytes: &[u8]) -> Result<()> {
+    match stream.write_all(bytes).and_then(|()| stream.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::incomplete(format!("cannot write to standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}

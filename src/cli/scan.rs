@@ -1,0 +1,106 @@
+use std::path::{Path, PathBuf};
+
+use super::inputs::{JuryArgs, PlanArgs, SourceArgs};
+use super::output;
+use crate::console::Console;
+use crate::error::{Exit, Result};
+use crate::render::terminal;
+use crate::report::Report;
+use crate::score::Score;
+use crate::suite::Suite;
+use crate::{files, text};
+
+/// Score how well a jury of models picks and calls a set of tools
+///
+/// Only the declarations are read: no tool is ever called. The report holds them whole.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tooljury scan tools.json
+  tooljury scan -- npx -y @modelcontextprotocol/server-filesystem .
+  tooljury scan tools.json --judges judges.toml --suite tasks.yaml --fail-under 80")]
+pub struct Args {
+    /// Where to save the report [default: a new tooljury-report.json, unless --json is given]
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Print the report instead of the summary
+    #[arg(long)]
+    json: bool,
+    /// Exit with 1 when the score is below this
+    #[arg(long, value_name = "N", value_parser = percentage)]
+    fail_under: Option<f64>,
+    /// Use these tasks, saved by `tasks` or typed, instead of writing new ones
+    #[arg(long, value_name = "FILE", help_heading = "Tasks", conflicts_with_all = ["tasks_per_tool", "min_tasks"])]
+    suite: Option<PathBuf>,
+    #[command(flatten)]
+    source: SourceArgs,
+    #[command(flatten)]
+    plan: PlanArgs,
+    #[command(flatten)]
+    jury: JuryArgs,
+}
+
+pub fn percentage(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|value| (0.0..=100.0).contains(value))
+        .ok_or("give a number from 0 to 100")
+}
+
+pub async fn run(args: Args, console: &Console) -> Result<Exit> {
+    let as_json = args.json || args.out.as_deref() == Some(Path::new("-"));
+    let out = args.out.or_else(|| (!as_json).then(unused_name)).filter(|out| out != Path::new("-"));
+    out.as_deref().map(files::check_writable).transpose()?;
+    let (config, jury) = args.jury.seat(console).await?;
+    let surface = args.source.read(&config, console).await?;
+    let suite = match &args.suite {
+        Some(path) => Suite::read(path, &surface, console)?,
+        None => args.plan.write(&surface, &jury, console).await?,
+    };
+    let (record, ballots) = jury.poll(&surface, &suite, console).await?;
+    let report = Report::new(surface, suite, record, ballots);
+
+    let json = output::json(&report);
+    if let Some(out) = &out {
+        output::deliver(&json, Some(out))?;
+    }
+    let saved = out.map(|out| {
+        text::inert(&format!("Report: {} (it holds the tool listing whole)", out.display()))
+    });
+    if as_json {
+        output::deliver(&json, None)?;
+        terminal::caveats(&report).into_iter().chain(saved).for_each(|line| console.note(line));
+    } else {
+        output::print(&format!("{}{}\n", terminal::summary(&report), saved.unwrap_or_default()))?;
+    }
+    Ok(gate(&report, args.fail_under, console))
+}
+
+/// An earlier report may have been paid for, so it is never overwritten unasked.
+fn unused_name() -> PathBuf {
+    let numbered = (2..).map(|number| format!("tooljury-report-{number}.json"));
+    let names = std::iter::once("tooljury-report.json".into()).chain(numbered).map(PathBuf::from);
+    names.into_iter().find(|name| !name.exists()).unwrap_or_default()
+}
+
+fn gate(report: &Report, floor: Option<f64>, console: &Console) -> Exit {
+    let Score { value, complete, judges, .. } = &report.score;
+    if !complete {
+        for judge in judges.iter().filter(|judge| judge.missing > 0) {
+            let reason = report.why_missing(&judge.id).unwrap_or_default();
+            console.warn(text::inert(&format!(
+                "judge `{}` left {} missing: {reason}",
+                judge.id,
+                text::count(judge.missing, "ballot")
+            )));
+        }
+        return Exit::Incomplete;
+    }
+    match value.zip(floor) {
+        Some((value, floor)) if value < floor => {
+            console.say(format!("The score {value} is below --fail-under {floor}."));
+            Exit::GateFailed
+        }
+        _ => Exit::Done,
+    }
+}

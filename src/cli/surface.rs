@@ -1,0 +1,38 @@
+use std::path::PathBuf;
+
+use super::inputs::SourceArgs;
+use super::output;
+use crate::console::Console;
+use crate::error::{Exit, Result};
+use crate::jury::Config;
+
+/// Print the tools as tooljury reads them
+///
+/// The output is a snapshot: scanning it gives the same surface hash as scanning the source.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tooljury surface -- npx -y @modelcontextprotocol/server-memory > tools.json")]
+pub struct Args {
+    /// Save the snapshot here instead of printing it
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Changes nothing: the output is always JSON
+    #[arg(long)]
+    json: bool,
+    /// The judges' configuration, so that a server is not handed their keys
+    #[arg(long, value_name = "FILE")]
+    judges: Option<PathBuf>,
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+pub async fn run(args: Args, console: &Console) -> Result<Exit> {
+    let surface = args.source.read(&Config::load(args.judges.as_deref())?, console).await?;
+    #[derive(serde::Serialize)]
+    struct Snapshot<'a> {
+        tools: &'a [crate::surface::Tool],
+    }
+    output::deliver(&output::json(&Snapshot { tools: &surface.tools }), args.out.as_deref())?;
+    Ok(Exit::Done)
+}

@@ -1,0 +1,41 @@
+use std::path::PathBuf;
+
+use super::inputs::{JuryArgs, PlanArgs, SourceArgs};
+use super::output;
+use crate::console::Console;
+use crate::error::{Exit, Result};
+use crate::{files, text};
+
+/// Write a suite of tasks and freeze it, for `scan --suite`
+///
+/// The jury's writer words the requests. A jury without a language model gets templates.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tooljury tasks tools.json --out suite.json
+  tooljury tasks tools.json --judges judges.toml --seed 7 --out suite.json")]
+pub struct Args {
+    /// Save the suite here instead of printing it
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    source: SourceArgs,
+    #[command(flatten)]
+    plan: PlanArgs,
+    #[command(flatten)]
+    jury: JuryArgs,
+}
+
+pub async fn run(args: Args, console: &Console) -> Result<Exit> {
+    args.out.as_deref().map(files::check_writable).transpose()?;
+    let (config, jury) = args.jury.seat(console).await?;
+    let surface = args.source.read(&config, console).await?;
+    let suite = args.plan.write(&surface, &jury, console).await?;
+    output::deliver(&output::json(&suite.to_stored()), args.out.as_deref())?;
+    console.note(format!(
+        "Froze {} as {}",
+        text::count(suite.tasks.len(), "task"),
+        &suite.hash[..12]
+    ));
+    Ok(Exit::Done)
+}

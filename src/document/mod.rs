@@ -1,0 +1,108 @@
+//! Reading JSON and YAML as people really save them, within fixed limits.
+
+mod decode;
+mod json;
+mod locate;
+mod yaml;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub use decode::decode;
+pub use json::{depth, parse_message};
+
+use crate::error::{Error, Result};
+use crate::files;
+
+/// The deepest nesting read. A report adds a few levels, and common JSON parsers stop at 128.
+pub const MAX_DEPTH: usize = 120;
+/// The most values in one document. Each takes about 150 bytes of memory once it is parsed.
+pub const MAX_VALUES: usize = 5_000_000;
+
+/// A parsed file.
+pub struct Document {
+    pub value: Value,
+    pub text: Arc<SourceText>,
+}
+
+/// A file's text, kept so that a place in its value can be traced back to a line.
+#[derive(Debug)]
+pub struct SourceText {
+    /// A name that is safe to publish.
+    pub name: String,
+    content: String,
+    syntax: Syntax,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Syntax {
+    Json,
+    /// Several JSON values in a row, read as one array.
+    JsonLines,
+    Yaml,
+}
+
+impl Document {
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(files::publishable_name(path), files::read(path)?)
+            .map_err(|error| error.about(path.display()))
+    }
+
+    /// Tells the encoding and the syntax from the content.
+    pub fn parse(name: String, bytes: Vec<u8>) -> Result<Self> {
+        let mut content = decode(bytes)?;
+        let start = content.trim_start();
+        if start.is_empty() {
+            return Err(Error::input("is empty").fix("check the command that saved it"));
+        }
+        if start.starts_with('<') {
+            return Err(Error::input("is HTML or XML, not JSON or YAML")
+                .fix("if it came from a web page, use the link to the raw file"));
+        }
+        let (value, syntax) = if start.starts_with(['{', '[', '/']) {
+            match json::parse(&mut content) {
+                // YAML may open with a brace too, but broken JSON must not pass as YAML.
+                Err(_) if name.ends_with(".yaml") || name.ends_with(".yml") => {
+                    (yaml::parse(&content)?, Syntax::Yaml)
+                }
+                parsed => parsed?,
+            }
+        } else {
+            (yaml::parse(&content)?, Syntax::Yaml)
+        };
+        Ok(Self { value, text: Arc::new(SourceText { name, content, syntax }) })
+    }
+
+    /// Reads the value as a `T`. An error names the line and the path of the offending field.
+    pub fn typed<T: DeserializeOwned>(&self) -> Result<T> {
+        use serde_path_to_error::Segment;
+        serde_path_to_error::deserialize(&self.value).map_err(|error| {
+            let pointer = error.path().iter().fold(String::new(), |pointer, step| match step {
+                Segment::Seq { index } => child_pointer(&pointer, &index.to_string()),
+                Segment::Map { key } => child_pointer(&pointer, key),
+                Segment::Enum { .. } | Segment::Unknown => pointer,
+            });
+            self.error_at(&pointer, crate::text::clip(&error.to_string(), 300))
+        })
+    }
+
+    pub fn error_at(&self, pointer: &str, cause: impl std::fmt::Display) -> Error {
+        Error::input(format!("line {}: {cause}", self.text.lines(&[pointer])[0]))
+    }
+}
+
+/// The JSON pointer of `key` inside `parent`.
+pub fn child_pointer(parent: &str, key: &str) -> String {
+    format!("{parent}/{}", key.replace('~', "~0").replace('/', "~1"))
+}
+
+fn too_deep() -> Error {
+    Error::input(format!("is nested more deeply than the limit of {MAX_DEPTH} levels"))
+        .fix("move the inner schemas into definitions and refer to them")
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,60 @@
+//! The HTTP client that everything shares, and errors that never quote a URL.
+
+use std::time::Duration;
+
+use reqwest::redirect::Policy;
+use url::Url;
+
+use crate::error::{Error, Result};
+use crate::files;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+
+/// A client that trusts the system's certificate roots.
+///
+/// Pass `Policy::none()` for requests that carry a key: a redirect drops `Authorization`, but
+/// not the other headers that keys travel in.
+pub fn client(redirects: Policy) -> Result<reqwest::Client> {
+    reqwest::Client::builder()
+        .user_agent(concat!("tooljury/", env!("CARGO_PKG_VERSION")))
+        .connect_timeout(CONNECT_TIMEOUT)
+        .redirect(redirects)
+        .referer(false)
+        .build()
+        .map_err(|error| Error::incomplete(format!("cannot set up HTTPS: {}", describe(error))))
+}
+
+/// Host and port: all of a URL that may be shown, since any other part can hold a credential.
+pub fn host(url: &Url) -> String {
+    let name = url.host_str().unwrap_or_default();
+    url.port().map_or_else(|| name.to_owned(), |port| format!("{name}:{port}"))
+}
+
+/// The innermost cause, which is the one that says what happened.
+pub fn describe(error: reqwest::Error) -> String {
+    if error.is_timeout() {
+        return "timed out".into();
+    }
+    let error = error.without_url();
+    let mut cause: &dyn std::error::Error = &error;
+    while let Some(inner) = cause.source() {
+        cause = inner;
+    }
+    cause.to_string()
+}
+
+/// Reads a body, refusing one that is past the size limit.
+pub async fn body(mut response: reqwest::Response) -> Result<Vec<u8>> {
+    if response.content_length().is_some_and(|length| length > files::MAX_BYTES as u64) {
+        return Err(files::too_large());
+    }
+    let broken = |error| Error::incomplete(format!("the answer broke off: {}", describe(error)));
+    let mut bytes = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(broken)? {
+        bytes.extend_from_slice(&chunk);
+        if bytes.len() > files::MAX_BYTES {
+            return Err(files::too_large());
+        }
+    }
+    Ok(bytes)
+}

@@ -1,0 +1,261 @@
+//! One judge's answer to one task, and how a model's reply becomes one.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::matching::Matcher;
+use crate::model::{Call, Ending, Failure, Reply, Usage};
+use crate::suite::Task;
+use crate::{document, text};
+
+const KEPT_TEXT: usize = 400;
+const KEPT_FURTHER_CALLS: usize = 16;
+/// Arguments sit a few levels down in a report, which has to stay readable.
+const MAX_ARGUMENT_DEPTH: usize = 64;
+
+/// One judge's answer to one task.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Ballot {
+    /// The judge's id.
+    pub judge: String,
+    /// The task's id.
+    pub task: String,
+    /// Which asking of this task it is, counted from 0.
+    pub repeat: u32,
+    /// Whether the judge gave an answer that can be read.
+    pub status: Status,
+    /// The declared name of the tool that was called. Null when none was, or the status is not `answered`.
+    pub tool: Option<String>,
+    /// The arguments of the call. Null when there is no call, or the judge cannot fill them in.
+    pub arguments: Option<Map<String, Value>>,
+    /// How the answer compares with the task's expectation.
+    pub outcome: Outcome,
+    /// Why the ballot is malformed or missing, or what is wrong with its arguments.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The start of what the judge said besides calling.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    /// Calls after the first. They are recorded, not scored.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub further_calls: Vec<FurtherCall>,
+    /// The tokens that the answer took, where the provider says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub usage: Option<Usage>,
+    /// Whether the reply came from the scanner's cache.
+    #[serde(default)]
+    pub cached: bool,
+}
+
+/// A call after the first in one reply.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct FurtherCall {
+    /// The name that was called, declared or not.
+    pub tool: String,
+    /// Its arguments, or null when they cannot be read.
+    pub arguments: Option<Map<String, Value>>,
+}
+
+/// Whether a judge gave an answer that can be read.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    /// A call to a declared tool, or text without a call.
+    Answered,
+    /// The model's own mistake: a made-up tool, unreadable arguments, an unclosed reasoning block.
+    Malformed,
+    /// No answer arrived, through no fault of the surface.
+    Missing,
+}
+
+/// How an answer compares with the task's expectation.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    /// The expected tool, with right arguments where the judge gives any; or rightly no call.
+    Right,
+    /// The expected tool, with arguments that are invalid or wrong.
+    WrongArguments,
+    /// Another tool than the expected one.
+    WrongTool,
+    /// No call, where one was expected.
+    Declined,
+    /// A call, where none was expected.
+    Unwanted,
+    /// A malformed ballot, which is wrong whatever the task.
+    Malformed,
+    /// A missing ballot.
+    Unscored,
+}
+
+impl Ballot {
+    /// An answer that calls nothing, still to be filled in and judged.
+    pub(super) fn blank(judge: &str, task: &Task, repeat: u32) -> Self {
+        Self {
+            judge: judge.into(),
+            task: task.id.clone(),
+            repeat,
+            status: Status::Answered,
+            tool: None,
+            arguments: None,
+            outcome: Outcome::Unscored,
+            reason: None,
+            text: None,
+            further_calls: Vec::new(),
+            usage: None,
+            cached: false,
+        }
+    }
+
+    /// Fills the ballot in from a language model's reply, by the table in SPEC.md.
+    pub(super) fn answer(
+        mut self,
+        reply: &Result<Reply, Failure>,
+        task: &Task,
+        matcher: &Matcher,
+    ) -> Self {
+        let read = match reply {
+            Ok(reply) => self.read(reply, matcher).map_err(|reason| (Status::Malformed, reason)),
+            Err(failure) => Err((Status::Missing, failure.0.clone())),
+        };
+        if let Err((status, reason)) = read {
+            (self.status, self.reason) = (status, Some(reason));
+        }
+        let (outcome, wrong_argument) = matcher.outcome(&self, task);
+        Self { outcome, reason: self.reason.or(wrong_argument), ..self }
+    }
+
+    fn read(&mut self, reply: &Reply, matcher: &Matcher) -> Result<(), String> {
+        self.usage = reply.usage;
+        let said = reply.visible_text();
+        self.text = Some(text::clip(said.unwrap_or(&reply.text), KEPT_TEXT))
+            .filter(|text| !text.is_empty());
+        if reply.ending == Ending::BadCall {
+            return Err("the provider could not parse the model's call".into());
+        }
+        let Some((first, further)) = reply.calls.split_first() else {
+            return match said {
+                None => Err("a reasoning block never closed".into()),
+                Some(said) if is_botched_call(said) => Err("the model wrote a call as text".into()),
+                Some(_) => Ok(()),
+            };
+        };
+        let recorded = |call: &Call| FurtherCall {
+            tool: text::clip(&call.name, KEPT_TEXT),
+            arguments: arguments_of(call),
+        };
+        self.further_calls = further.iter().take(KEPT_FURTHER_CALLS).map(recorded).collect();
+        let name = text::clip(&first.name, 80);
+        if !matcher.declares(&first.name) {
+            return Err(format!("`{name}` is not a declared tool"));
+        }
+        let unreadable = || format!("the arguments for `{name}` are not a JSON object");
+        self.arguments = Some(arguments_of(first).ok_or_else(unreadable)?);
+        self.tool = Some(first.name.clone());
+        Ok(())
+    }
+}
+
+/// Servers send an object, a string that holds one, or nothing at all for no arguments.
+fn arguments_of(call: &Call) -> Option<Map<String, Value>> {
+    let arguments = match &call.arguments {
+        Value::String(text) if text.trim().is_empty() => Value::Null,
+        Value::String(text) => document::parse_message(text.as_bytes()).ok()?,
+        other => other.clone(),
+    };
+    match arguments {
+        _ if document::depth(&arguments) > MAX_ARGUMENT_DEPTH => None,
+        Value::Object(arguments) => Some(arguments),
+        Value::Null => Some(Map::new()),
+        _ => None,
+    }
+}
+
+/// A call that the server failed to parse arrives as text. It must not pass for a decline.
+fn is_botched_call(said: &str) -> bool {
+    static CALL: LazyLock<Regex> = LazyLock::new(|| {
+        let markers =
+            r"</?tool_call|<function[=_ >]|\[TOOL_CALLS\]|<\|(?:python_tag|tool)|<invoke ";
+        let json =
+            r#"\{\s*"(?:name|tool|function)"\s*:[\s\S]*"(?:arguments|parameters|args|input)"\s*:"#;
+        Regex::new(&format!("{markers}|{json}")).expect("the pattern is fixed")
+    });
+    CALL.is_match(said)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::surface::Surface;
+    use serde_json::json;
+
+    /// The status, and the outcomes on a call task and on a no-call task.
+    fn cast(reply: Result<Reply, Failure>) -> (Status, Outcome, Outcome) {
+        let surface =
+            Surface::for_test(json!([{"name": "count", "inputSchema": {"properties": {"n": {}}}}]));
+        let on = |expect: Value| {
+            let task = serde_json::from_value(json!({"id": "t", "request": "r", "expect": expect}))
+                .unwrap();
+            Ballot::blank("j", &task, 0).answer(&reply, &task, &Matcher::new(&surface))
+        };
+        let ballot = on(json!({"tool": "count", "arguments": {"n": 1}}));
+        (ballot.status, ballot.outcome, on(json!({"tool": null})).outcome)
+    }
+
+    fn calling(calls: &[(&str, Value)]) -> Result<Reply, Failure> {
+        let calls = calls
+            .iter()
+            .map(|(name, arguments)| Call { name: name.to_string(), arguments: arguments.clone() });
+        Ok(Reply { calls: calls.collect(), ..Reply::default() })
+    }
+
+    fn saying(text: &str) -> Result<Reply, Failure> {
+        Ok(Reply { text: text.into(), ..Reply::default() })
+    }
+
+    #[test]
+    fn the_first_call_is_judged_however_its_arguments_are_sent() {
+        let right = (Status::Answered, Outcome::Right, Outcome::Unwanted);
+        assert_eq!(cast(calling(&[("count", json!({"n": 1}))])), right);
+        assert_eq!(cast(calling(&[("count", json!("{\"n\":1}")), ("other", json!("{"))])), right);
+        assert_eq!(cast(calling(&[("count", json!(""))])).1, Outcome::WrongArguments);
+    }
+
+    #[test]
+    fn text_is_a_decline() {
+        for text in [
+            "Which number?",
+            "<think>maybe {\"name\": \"count\", \"arguments\": {}}</think>I cannot.",
+        ] {
+            assert_eq!(cast(saying(text)), (Status::Answered, Outcome::Declined, Outcome::Right));
+        }
+    }
+
+    #[test]
+    fn garbage_never_earns_restraint() {
+        let garbage = [
+            calling(&[("made_up", json!({}))]),
+            calling(&[("count", json!("{\"n\":"))]),
+            calling(&[("count", json!("[1]"))]),
+            saying("<think>the user wants"),
+            saying("<tool_call>[{\"name\": \"count\""),
+            saying("```json\n{\"name\": \"count\", \"arguments\": {\"n\": 1}}\n```"),
+            Ok(Reply { ending: Ending::BadCall, ..Reply::default() }),
+        ];
+        for reply in garbage {
+            assert_eq!(cast(reply), (Status::Malformed, Outcome::Malformed, Outcome::Malformed));
+        }
+    }
+
+    #[test]
+    fn a_failure_is_not_scored() {
+        assert_eq!(
+            cast(Err(Failure("timed out".into()))),
+            (Status::Missing, Outcome::Unscored, Outcome::Unscored)
+        );
+    }
+}

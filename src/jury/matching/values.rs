@@ -1,0 +1,136 @@
+//! Comparing given values with expected ones. An error says what differs first.
+
+use std::collections::HashSet;
+
+use serde_json::{Map, Value};
+
+use crate::json_schema::Shape;
+use crate::text::{self, words};
+
+/// An expected string of this many words, which its schema leaves free, may be reworded.
+pub const FREE_TEXT_WORDS: usize = 4;
+/// The share of their words that two free texts must have in common (Dice's coefficient).
+pub const FREE_TEXT_OVERLAP: f64 = 0.7;
+
+/// With nothing `expected`, only the names are checked.
+pub fn compare_objects(
+    path: &str,
+    given: &Map<String, Value>,
+    expected: Option<&Map<String, Value>>,
+    shape: &Shape,
+) -> Result<(), String> {
+    let (declared, required) = (shape.properties(), shape.required());
+    let shape_of = |name: &str| {
+        declared.get(name).cloned().unwrap_or_else(|| shape.other_properties()).with_all_branches()
+    };
+    let at = |name: &str| {
+        text::clip(&if path.is_empty() { name.into() } else { format!("{path}.{name}") }, 80)
+    };
+
+    for (name, wanted) in expected.into_iter().flatten() {
+        match given.get(name) {
+            Some(value) => compare(&at(name), value, wanted, &shape_of(name))?,
+            None if is_default(wanted, &shape_of(name)) => {}
+            None => return Err(format!("`{}` is missing", at(name))),
+        }
+    }
+    let is_unexpected =
+        |name: &String| !expected.is_some_and(|expected| expected.contains_key(name));
+    for (name, value) in
+        given.iter().filter(|(name, _)| is_unexpected(name) && !required.contains(name.as_str()))
+    {
+        if !declared.contains_key(name.as_str()) && !shape.invites_other_properties() {
+            return Err(format!("`{}` is not a declared parameter", at(name)));
+        }
+        if expected.is_some() && !is_default(value, &shape_of(name)) {
+            return Err(format!("`{}` was not asked for", at(name)));
+        }
+    }
+    Ok(())
+}
+
+fn compare(path: &str, given: &Value, expected: &Value, shape: &Shape) -> Result<(), String> {
+    let is_same = match (given, expected) {
+        (Value::Object(given), Value::Object(expected)) => {
+            return compare_objects(path, given, Some(expected), shape);
+        }
+        (Value::Array(given), Value::Array(expected)) if given.len() == expected.len() => {
+            return given.iter().zip(expected).enumerate().try_for_each(
+                |(index, (given, expected))| {
+                    compare(
+                        &format!("{path}[{index}]"),
+                        given,
+                        expected,
+                        &shape.item(index).with_all_branches(),
+                    )
+                },
+            );
+        }
+        (Value::String(given), Value::String(expected)) => same_text(given, expected, shape),
+        (Value::Number(given), Value::Number(expected)) => {
+            match (given.as_i128(), expected.as_i128()) {
+                (Some(given), Some(expected)) => given == expected,
+                _ => given.as_f64() == expected.as_f64(),
+            }
+        }
+        // A request cannot say whether 42 is a number or a string; the schema has allowed this one.
+        (Value::Number(number), Value::String(text))
+        | (Value::String(text), Value::Number(number)) => {
+            shape.types().len() != 1 && *text == number.to_string()
+        }
+        _ => given == expected,
+    };
+    let shown = |value: &Value| text::clip(&value.to_string(), 60);
+    is_same
+        .then_some(())
+        .ok_or_else(|| format!("`{path}` is {}, not {}", shown(given), shown(expected)))
+}
+
+/// Whether giving this value is the same as leaving the parameter out.
+fn is_default(value: &Value, shape: &Shape) -> bool {
+    match (shape.get("default").filter(|default| !default.is_null()), value) {
+        (_, Value::Null) => true,
+        (Some(default), _) => {
+            value == default || (!value.is_object() && compare("", value, default, shape).is_ok())
+        }
+        (None, Value::Array(items)) => items.is_empty(),
+        (None, Value::Object(fields)) => fields.is_empty(),
+        (None, _) => *value == "" || *value == false,
+    }
+}
+
+fn same_text(given: &str, expected: &str, shape: &Shape) -> bool {
+    if shape.get("enum").or(shape.get("const")).is_some() {
+        return given == expected;
+    }
+    let is_free = shape.get("format").or(shape.get("pattern")).is_none()
+        && expected.split_whitespace().count() >= FREE_TEXT_WORDS;
+    let loose = loosened(expected);
+    given == expected
+        || (!loose.is_empty() && loosened(given) == loose)
+        || (is_free && overlaps(given, expected))
+}
+
+/// The Berkeley Function Calling Leaderboard's normal form, except that a mark before a digit
+/// survives where it changes a number: 1.5 is not 15, and -5 is not 5.
+fn loosened(text: &str) -> String {
+    let characters: Vec<char> = text.to_lowercase().replace('\'', "\"").chars().collect();
+    let is_digit =
+        |at: Option<usize>| at.and_then(|at| characters.get(at)).is_some_and(char::is_ascii_digit);
+    let matters = |at: usize| match characters[at] {
+        '.' => is_digit(at.checked_sub(1)) && is_digit(Some(at + 1)),
+        '-' => at == 0 && is_digit(Some(1)),
+        other => !other.is_whitespace() && !",/_*^".contains(other),
+    };
+    (0..characters.len()).filter(|at| matters(*at)).map(|at| characters[at]).collect()
+}
+
+/// Rewording may change some words, but no number.
+fn overlaps(given: &str, expected: &str) -> bool {
+    let [given, expected] =
+        [given, expected].map(|text| HashSet::<_>::from_iter(words::split(&text.to_lowercase())));
+    let keeps_numbers =
+        given.symmetric_difference(&expected).all(|word| !word.contains(char::is_numeric));
+    let shared = given.intersection(&expected).count() as f64;
+    keeps_numbers && 2.0 * shared / (given.len() + expected.len()) as f64 >= FREE_TEXT_OVERLAP
+}

@@ -1,0 +1,88 @@
+//! What a report says about its jury, and the fingerprint of that.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::thresholds::Thresholds;
+use crate::digest;
+use crate::model::Settings;
+
+/// The judges, and how their ballots were combined.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct JuryRecord {
+    /// The jury's name in judges.toml.
+    pub name: String,
+    /// SHA-256 of what was configured, as SPEC.md defines it. Scores compare only when it matches.
+    pub fingerprint: String,
+    /// The share of judges dropped at each end.
+    #[schemars(range(min = 0, max = 0.5))]
+    pub trim: f64,
+    /// How many times each judge was asked each task.
+    #[schemars(range(min = 1))]
+    pub repeats: u32,
+    /// The judges.
+    #[schemars(length(min = 1))]
+    pub judges: Vec<JudgeRecord>,
+}
+
+/// One judge: what was configured, and what the run observed.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct JudgeRecord {
+    /// Unique within the jury. Ballots refer to it.
+    pub id: String,
+    /// The provider, as judges.toml names it.
+    pub provider: String,
+    /// The model that was asked for.
+    pub model: String,
+    /// Models of one family tend to share their mistakes.
+    pub family: String,
+    /// `embedded`, or the wire protocol through which the model was asked.
+    pub protocol: String,
+    /// SHA-256 of an embedded model's weights.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub weights_hash: Option<String>,
+    /// SHA-256 of the judge's system prompt or, for an embedded one, of its ranking procedure.
+    pub prompt_hash: String,
+    /// The settings that were configured.
+    pub configured: JudgeSettings,
+    /// The settings that were really used, after any that the provider refused.
+    pub settings: JudgeSettings,
+    /// The models that the provider says it served.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub served_models: Vec<String>,
+    /// Whether the judge can fill in arguments. If any cannot, they are not measured.
+    pub fills_arguments: bool,
+}
+
+/// A judge's settings.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct JudgeSettings {
+    #[serde(flatten)]
+    pub sampling: Settings,
+    /// The score below which an embedded judge calls nothing, for each view of the tools.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub abstain_below: Option<Thresholds>,
+}
+
+impl JuryRecord {
+    pub fn new(name: String, trim: f64, repeats: u32, judges: Vec<JudgeRecord>) -> Self {
+        let mut identities: Vec<_> = judges.iter().map(JudgeRecord::identity).collect();
+        identities.sort();
+        let fingerprint =
+            digest::of_json(&json!({"judges": identities, "trim": trim, "repeats": repeats}));
+        Self { name, fingerprint, trim, repeats, judges }
+    }
+}
+
+impl JudgeRecord {
+    /// Leaves out ids, endpoints, keys and concurrency, which do not change an answer.
+    fn identity(&self) -> String {
+        digest::of_json(&json!({
+            "protocol": self.protocol,
+            "model": self.weights_hash.as_ref().unwrap_or(&self.model),
+            "prompt_hash": self.prompt_hash,
+            "configured": self.configured,
+        }))
+    }
+}

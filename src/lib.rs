@@ -1,0 +1,27 @@
+//! Measures whether an AI agent can pick and call a set of tools correctly.
+//!
+//! Data flows one way: a source is read into a surface, a suite of tasks is written from it,
+//! a jury casts ballots on the tasks, the ballots are scored, and a report holds all of it.
+
+mod cli;
+mod console;
+mod digest;
+mod document;
+mod error;
+mod files;
+mod http;
+mod json_schema;
+mod jury;
+mod lint;
+mod model;
+mod render;
+mod report;
+mod score;
+mod secrets;
+mod suite;
+mod surface;
+mod text;
+
+pub use cli::run_cli;
+pub use error::Error;
+pub use surface::Surface;

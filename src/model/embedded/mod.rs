@@ -1,0 +1,129 @@
+//! Small models that run in process. Each ranks texts by how well they fit a request.
+
+mod bert;
+mod catalogue;
+mod encoder;
+mod hub;
+mod lexical;
+mod neural;
+
+use std::path::Path;
+
+use rand::RngExt;
+use rayon::prelude::*;
+
+#[cfg(test)]
+pub use catalogue::MODELS;
+pub use catalogue::Model;
+
+use self::catalogue::Method;
+use self::encoder::Encoder;
+use self::lexical::{Bm25, Trigrams};
+use crate::console::Console;
+use crate::digest;
+use crate::error::Result;
+
+/// Some requests, and the texts that each of them is to be matched with.
+pub struct Contest {
+    pub requests: Vec<String>,
+    /// An empty text never wins.
+    pub texts: Vec<String>,
+}
+
+/// The best text for one request. Scores compare only within one model.
+#[derive(Clone, Copy, Debug)]
+pub struct Pick {
+    pub index: usize,
+    pub score: f32,
+}
+
+/// A model that is loaded and ready.
+pub struct Ranker {
+    pub model: &'static Model,
+    encoder: Option<Encoder>,
+}
+
+impl Ranker {
+    /// Loads the model from `folder`, or else from the Hugging Face cache, downloading it once.
+    pub async fn load(
+        model: &'static Model,
+        folder: Option<&Path>,
+        console: &Console,
+    ) -> Result<Self> {
+        let encoder = match (&model.weights, folder) {
+            (None, _) => None,
+            (Some(_), Some(folder)) => Some(Encoder::load(folder, model)?),
+            (Some(weights), None) => {
+                let folder = hub::fetch(weights, console).await?;
+                let encoder = Encoder::load(&folder, model)
+                    .map_err(|error| hub::damaged(&folder, &error.cause))?;
+                if encoder.weights_hash != weights.sha256 {
+                    return Err(hub::damaged(&folder, "its weights are not the expected ones"));
+                }
+                Some(encoder)
+            }
+        };
+        Ok(Self { model, encoder })
+    }
+
+    pub fn weights_hash(&self) -> Option<&str> {
+        self.encoder.as_ref().map(|encoder| encoder.weights_hash.as_str())
+    }
+
+    /// One pick for each request of each contest, in order. `advance` hears what share of the
+    /// work each finished step was.
+    pub fn pick(
+        &self,
+        contests: &[Contest],
+        advance: &(dyn Fn(f64) + Sync),
+    ) -> Result<Vec<Option<Pick>>> {
+        match (&self.model.method, &self.encoder) {
+            (Method::Embedding { prefixes }, Some(encoder)) => {
+                neural::by_embedding(encoder, *prefixes, contests, advance)
+            }
+            (Method::CrossEncoder, Some(encoder)) => neural::by_pairs(encoder, contests, advance),
+            (Method::Trigrams, _) => Ok(by_index(contests, Trigrams::new, Trigrams::scores)),
+            _ => Ok(by_index(contests, Bm25::new, Bm25::scores)),
+        }
+    }
+}
+
+fn by_index<I: Sync>(
+    contests: &[Contest],
+    build: fn(&[String]) -> I,
+    scores: fn(&I, &str) -> Vec<f32>,
+) -> Vec<Option<Pick>> {
+    let picks = |contest: &Contest| {
+        let index = build(&contest.texts);
+        let pick = |request: &String| {
+            let matching =
+                scores(&index, request).into_iter().enumerate().filter(|(_, score)| *score > 0.0);
+            best(request, &contest.texts, matching)
+        };
+        contest.requests.par_iter().map(pick).collect::<Vec<_>>()
+    };
+    contests.iter().flat_map(picks).collect()
+}
+
+/// The highest score. A tie is settled by lot, so that being listed first is no advantage.
+fn best(
+    request: &str,
+    texts: &[String],
+    scores: impl Iterator<Item = (usize, f32)>,
+) -> Option<Pick> {
+    let mut leaders: Vec<Pick> = Vec::new();
+    for (index, score) in scores.filter(|(index, _)| !texts[*index].is_empty()) {
+        if leaders.first().is_some_and(|leader| score > leader.score) {
+            leaders.clear();
+        }
+        if leaders.first().is_none_or(|leader| score == leader.score) {
+            leaders.push(Pick { index, score });
+        }
+    }
+    leaders.sort_by_key(|pick| &texts[pick.index]);
+    let lot = digest::rng(0, &["tie", request]).random_range(0..leaders.len().max(1));
+    leaders.get(lot).copied()
+}
+
+#[cfg(test)]
+mod tests;

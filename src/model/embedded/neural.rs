@@ -1,0 +1,76 @@
+//! Ranking with an encoder: by embeddings, or by reading request and text together.
+
+use indexmap::IndexSet;
+use rayon::prelude::*;
+
+use super::encoder::Encoder;
+use super::lexical::{Bm25, Trigrams};
+use super::{Contest, Pick, best};
+use crate::error::Result;
+
+/// How many texts the cross-encoder reads for each request.
+pub const SHORT_LIST: usize = 5;
+
+pub fn by_embedding(
+    encoder: &Encoder,
+    [request_prefix, text_prefix]: [&str; 2],
+    contests: &[Contest],
+    advance: &(dyn Fn(f64) + Sync),
+) -> Result<Vec<Option<Pick>>> {
+    let mut distinct = IndexSet::new();
+    let mut enter = |prefix: &str, texts: &[String]| -> Vec<usize> {
+        texts.iter().map(|text| distinct.insert_full(format!("{prefix}{text}")).0).collect()
+    };
+    let entered: Vec<_> = contests
+        .iter()
+        .map(|contest| {
+            (enter(request_prefix, &contest.requests), enter(text_prefix, &contest.texts))
+        })
+        .collect();
+    let vectors = encoder.embed(&Vec::from_iter(distinct), advance)?;
+
+    let mut picks = Vec::new();
+    for (contest, (requests, texts)) in contests.iter().zip(entered) {
+        picks.par_extend(contest.requests.par_iter().zip(requests).map(|(request, entry)| {
+            let cosines = texts.iter().map(|text| dot(&vectors[entry], &vectors[*text]));
+            best(request, &contest.texts, cosines.enumerate())
+        }));
+    }
+    Ok(picks)
+}
+
+pub fn dot(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+pub fn by_pairs(
+    encoder: &Encoder,
+    contests: &[Contest],
+    advance: &(dyn Fn(f64) + Sync),
+) -> Result<Vec<Option<Pick>>> {
+    let mut pairs = IndexSet::new();
+    let mut short_lists = Vec::new();
+    for contest in contests {
+        let (bm25, trigrams) = (Bm25::new(&contest.texts), Trigrams::new(&contest.texts));
+        for request in &contest.requests {
+            let enter =
+                |index: usize| (index, pairs.insert_full((&**request, &*contest.texts[index])).0);
+            let listed = short_list(&contest.texts, bm25.scores(request), trigrams.scores(request));
+            short_lists.push((request, contest, listed.into_iter().map(enter).collect::<Vec<_>>()));
+        }
+    }
+    let scores = encoder.relevance(&Vec::from_iter(pairs), advance)?;
+    let picks = short_lists.into_iter().map(|(request, contest, listed)| {
+        best(request, &contest.texts, listed.into_iter().map(|(index, pair)| (index, scores[pair])))
+    });
+    Ok(picks.collect())
+}
+
+/// The judge draws up its list itself, so that its vote does not hang on who else sits on the jury.
+fn short_list(texts: &[String], bm25: Vec<f32>, trigrams: Vec<f32>) -> Vec<usize> {
+    let score = |index: usize| bm25[index] + trigrams[index];
+    let mut listed: Vec<_> = (0..texts.len()).filter(|index| !texts[*index].is_empty()).collect();
+    listed.sort_by(|a, b| score(*b).total_cmp(&score(*a)).then_with(|| texts[*a].cmp(&texts[*b])));
+    listed.truncate(SHORT_LIST);
+    listed
+}

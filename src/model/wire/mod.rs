@@ -1,0 +1,3 @@
+//! One thin adapter for each wire protocol.
+
+pub mod chat;

@@ -1,0 +1,4 @@
+//! Renderings of a report. Each reads the report alone.
+
+mod style;
+pub mod terminal;

@@ -1,0 +1,55 @@
+//! Colours and figures for the terminal. The output stream strips colour where it is not wanted.
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+use crate::score::Grade;
+use crate::text;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const CAUTION: Style = AnsiColor::Yellow.on_default();
+
+pub fn paint(style: Style, text: impl std::fmt::Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+pub fn of_score(value: f64) -> Style {
+    match Grade::of(value) {
+        Grade::A | Grade::B => AnsiColor::Green.on_default(),
+        Grade::C | Grade::D => CAUTION,
+        Grade::F => AnsiColor::Red.on_default(),
+    }
+}
+
+/// One decimal, but never rounded up into a grade that the score does not have.
+pub fn figure(value: f64) -> String {
+    let nearest = (value * 10.0).round() / 10.0;
+    format!("{:.1}", if Grade::of(nearest) == Grade::of(value) { nearest } else { nearest - 0.1 })
+}
+
+pub fn bar(value: f64) -> String {
+    const CELLS: usize = 20;
+    let filled = ((value / 100.0 * CELLS as f64).round() as usize).min(CELLS);
+    paint(of_score(value), "█".repeat(filled)) + &paint(DIM, "░".repeat(CELLS - filled))
+}
+
+/// Untrusted text, made inert and cut to fit.
+pub fn foreign(untrusted: &str, columns: usize) -> String {
+    text::clip(&text::inert(untrusted), columns)
+}
+
+/// Untrusted texts, padded to one width.
+pub fn column<'a>(cells: impl Iterator<Item = &'a str>, at_most: usize) -> Vec<String> {
+    let cells: Vec<_> = cells.map(|cell| foreign(cell, at_most)).collect();
+    let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
+    cells.iter().map(|cell| format!("{cell}{}", " ".repeat(width - cell.width()))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_figure_stays_within_its_grade() {
+        assert_eq!([89.96, 85.96, 90.0].map(super::figure), ["89.9", "86.0", "90.0"]);
+    }
+}

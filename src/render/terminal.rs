@@ -1,0 +1,219 @@
+//! The summary that a maintainer reads in ten seconds.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexMap;
+
+use super::style::{BOLD, CAUTION, DIM, bar, column, figure, foreign, of_score, paint};
+use crate::jury::{Ballot, Outcome};
+use crate::lint::{Defect, Severity};
+use crate::report::Report;
+use crate::score::{Standing, ToolScore};
+use crate::suite::{Task, View};
+use crate::text::{self, count};
+
+const WORST_TOOLS: usize = 5;
+const COMMONEST_RULES: usize = 4;
+
+pub fn summary(report: &Report) -> String {
+    let sections = [
+        verdict(report),
+        categories(report),
+        judges(report),
+        worst_tools(report),
+        defects(&report.defects),
+        caveats(report),
+    ];
+    let sections = sections.into_iter().filter(|lines| !lines.is_empty());
+    sections.map(|lines| lines.join("\n") + "\n").collect::<Vec<_>>().join("\n")
+}
+
+fn verdict(report: &Report) -> Vec<String> {
+    let score = &report.score;
+    let sources = text::list(report.surface.sources.iter().map(|source| &source.name));
+    let (tools, tasks) =
+        (count(report.surface.tools.len(), "tool"), count(report.suite.tasks.len(), "task"));
+    let subject = format!(
+        "{}: {tools}, {tasks}, jury {}",
+        foreign(&sources, 80),
+        foreign(&report.jury.name, 40)
+    );
+    let headline = match (score.value, score.grade, score.interval) {
+        (Some(value), Some(grade), Some([low, high])) => {
+            let mark = paint(of_score(value).bold(), format!("{grade:?}  {} / 100", figure(value)));
+            let status =
+                if score.provisional { paint(CAUTION, "  provisional") } else { String::new() };
+            format!("  {mark}  (95% interval {low:.1} to {high:.1}){status}")
+        }
+        _ => paint(CAUTION.bold(), "  No score: half the judges or more did not answer."),
+    };
+    let bounds = score.bounds.map(|[low, high]| {
+        paint(CAUTION, format!("  Incomplete: the missing ballots could put it anywhere from {low:.1} to {high:.1}."))
+    });
+    [subject, String::new(), headline].into_iter().chain(bounds).collect()
+}
+
+fn categories(report: &Report) -> Vec<String> {
+    let meanings = [
+        "chose the right tool",
+        "and called it correctly",
+        "called nothing when no tool fits",
+        "static rules",
+    ];
+    let line = |((name, category), meaning): ((&str, crate::score::Category), &str)| match category
+        .value
+    {
+        Some(value) => {
+            format!("  {name:<12}{:>5}  {}  {}", figure(value), bar(value), paint(DIM, meaning))
+        }
+        None => paint(DIM, format!("  {name:<12}not measured")),
+    };
+    report.score.categories.named().into_iter().zip(meanings).map(line).collect()
+}
+
+fn judges(report: &Report) -> Vec<String> {
+    let untrimmed = report
+        .score
+        .untrimmed
+        .map(|mean| paint(DIM, format!(" (untrimmed mean {})", figure(mean))));
+    let mut lines = vec![paint(BOLD, "Judges") + &untrimmed.unwrap_or_default()];
+    let ids = column(report.score.judges.iter().map(|judge| &*judge.id), 32);
+    for (judge, id) in report.score.judges.iter().zip(ids) {
+        let standing = match judge.standing {
+            Standing::Kept => "",
+            Standing::TrimmedLow => "  trimmed (low)",
+            Standing::TrimmedHigh => "  trimmed (high)",
+            Standing::Absent => "  absent",
+        };
+        let mut line = format!(
+            "  {id}  {:>5}{}",
+            judge.total.map_or("-".into(), figure),
+            paint(DIM, standing)
+        );
+        if judge.missing > 0 {
+            line += &paint(CAUTION, format!("  {} missing", count(judge.missing, "ballot")));
+        }
+        lines.push(line);
+    }
+    lines
+}
+
+fn worst_tools(report: &Report) -> Vec<String> {
+    let merit = |tool: &ToolScore| Some(tool.selection? + tool.arguments.or(tool.selection)?);
+    let mut worst: Vec<_> = report
+        .score
+        .tools
+        .iter()
+        .filter(|tool| merit(tool).is_some_and(|merit| merit < 200.0))
+        .collect();
+    worst.sort_by(|a, b| merit(a).partial_cmp(&merit(b)).unwrap_or(std::cmp::Ordering::Equal));
+    if worst.is_empty() {
+        return Vec::new();
+    }
+    let more = paint(DIM, format!(" ({} with mistakes)", count(worst.len(), "tool")));
+    worst.truncate(WORST_TOOLS);
+
+    let mut lines = vec![paint(BOLD, "Worst tools") + &more];
+    for (tool, name) in worst.iter().zip(column(worst.iter().map(|tool| &*tool.name), 48)) {
+        let share = |label: &str, value: f64| {
+            format!("{label} {}", paint(of_score(value), format!("{value:>3.0}%")))
+        };
+        let shares = [
+            tool.selection.map(|value| share("chosen", value)),
+            tool.arguments.map(|value| share("right arguments", value)),
+        ];
+        let mut line = format!(
+            "  {}  {}",
+            paint(BOLD, name),
+            Vec::from_iter(shares.into_iter().flatten()).join(", ")
+        );
+        if !tool.confused_with.is_empty() {
+            let rivals: Vec<_> =
+                tool.confused_with.iter().take(2).map(|rival| foreign(&rival.tool, 48)).collect();
+            line += &format!("  confused with {}", rivals.join(", "));
+        }
+        lines.push(line);
+        lines.extend(example(report, tool).map(|(task, ballot)| paint(DIM, mistake(task, ballot))));
+    }
+    lines
+}
+
+/// A kept judge's mistake on this tool: its commonest confusion, if it has one.
+fn example<'a>(report: &'a Report, tool: &ToolScore) -> Option<(&'a Task, &'a Ballot)> {
+    let kept: HashSet<_> = report
+        .score
+        .judges
+        .iter()
+        .filter(|judge| judge.standing == Standing::Kept)
+        .map(|judge| &judge.id)
+        .collect();
+    let own_tasks =
+        report.suite.tasks.iter().filter(|task| task.expect.tool.as_ref() == Some(&tool.name));
+    let tasks: HashMap<_, _> = own_tasks.map(|task| (&task.id, task)).collect();
+    let rival = tool.confused_with.first().map(|rival| &rival.tool);
+    let mistakes = report.ballots.iter().filter(|ballot| {
+        kept.contains(&ballot.judge)
+            && !matches!(ballot.outcome, Outcome::Right | Outcome::Unscored)
+    });
+    let mistakes = mistakes.filter_map(|ballot| Some((*tasks.get(&ballot.task)?, ballot)));
+    mistakes.min_by_key(|(_, ballot)| rival.is_some() && ballot.tool.as_ref() != rival)
+}
+
+fn mistake(task: &Task, ballot: &Ballot) -> String {
+    let answer = ballot.reason.as_deref().or(ballot.tool.as_deref()).unwrap_or("no call");
+    let shown = match task.view {
+        View::Full => "",
+        View::Names => " (judged from names)",
+        View::Descriptions => " (judged from descriptions)",
+    };
+    format!("    \"{}\" → {}{shown}", foreign(&task.request, 70), foreign(answer, 70))
+}
+
+fn defects(defects: &[Defect]) -> Vec<String> {
+    let mut by_rule = IndexMap::<_, Vec<_>>::new();
+    for defect in defects {
+        by_rule.entry((defect.severity, &*defect.rule)).or_default().push(defect);
+    }
+    by_rule.sort_by_cached_key(|(severity, _), found| (*severity, std::cmp::Reverse(found.len())));
+    by_rule.truncate(COMMONEST_RULES);
+    let rules = column(by_rule.keys().map(|(_, rule)| *rule), 40);
+    let line = |(found, rule): (&Vec<&Defect>, String)| {
+        let Defect { severity, tool, evidence, .. } = found[0];
+        let tool = tool.as_ref().map(|tool| format!("{}: ", foreign(tool, 48))).unwrap_or_default();
+        let example = paint(DIM, format!("{tool}{}", foreign(evidence, 80)));
+        format!("  {:>4} × {rule}  {}  {example}", found.len(), severity_label(*severity))
+    };
+    let heading = (!defects.is_empty())
+        .then(|| paint(BOLD, "Defects") + &paint(DIM, format!(" ({} in all)", defects.len())));
+    heading.into_iter().chain(by_rule.values().zip(rules).map(line)).collect()
+}
+
+fn severity_label(severity: Severity) -> String {
+    match severity {
+        Severity::Error => paint(of_score(0.0), "error  "),
+        Severity::Warning => paint(CAUTION, "warning"),
+        Severity::Note => "note   ".into(),
+    }
+}
+
+/// What a reader must know before quoting the score.
+pub fn caveats(report: &Report) -> Vec<String> {
+    let mut lines = Vec::new();
+    if report.is_screening() {
+        lines.push("This is a screening of names and descriptions. For a grade, name language models in judges.toml (docs/judges.md).".into());
+    }
+    if report.score.provisional && report.score.value.is_some() {
+        lines.push(format!(
+            "Provisional: {}.",
+            foreign(&report.score.provisional_reasons.join("; "), 400)
+        ));
+    }
+    let writer = report.suite.recipe.as_ref().map(|recipe| &recipe.writer);
+    if let Some(judge) = report.jury.judges.iter().find(|judge| Some(&judge.model) == writer) {
+        lines.push(format!(
+            "The judge {} also wrote the tasks, which may favour it.",
+            foreign(&judge.id, 40)
+        ));
+    }
+    lines
+}

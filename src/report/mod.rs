@@ -1,0 +1,141 @@
+//! The `agent-tool-report`: everything needed to recompute a score, and nothing about the machine.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::jury::{Ballot, JuryRecord, Status};
+use crate::lint::{self, Defect};
+use crate::score::{self, Evidence, Score, rubric};
+use crate::suite::Suite;
+use crate::surface::{Fault, Source, Surface, Tool};
+
+const KIND: &str = "agent-tool-report";
+const SCHEMA_VERSION: &str = "1.0";
+
+/// How well a jury of models picked and called a set of declared tools. SPEC.md gives the formulas.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[schemars(title = "agent-tool-report v1", extend("$id" = "urn:tooljury:agent-tool-report:v1"))]
+pub struct Report {
+    /// Tells this kind of report from others.
+    #[schemars(extend("const" = KIND))]
+    pub kind: String,
+    /// The version of this format. A later minor version only adds fields.
+    #[schemars(regex(pattern = r"^1\.[0-9]+$"))]
+    pub schema_version: String,
+    /// When the report was written, in RFC 3339.
+    #[schemars(extend("format" = "date-time"))]
+    pub created_at: String,
+    /// The program that wrote it.
+    pub scanner: Scanner,
+    /// The formulas and rules that it was scored under.
+    pub rubric: Rubric,
+    /// The figures.
+    pub score: Score,
+    /// What the rules found.
+    pub defects: Vec<Defect>,
+    /// Who judged.
+    pub jury: JuryRecord,
+    /// What was judged.
+    pub surface: SurfaceRecord,
+    /// What the judges were asked.
+    pub suite: Suite,
+    /// One for each judge, task and repeat.
+    pub ballots: Vec<Ballot>,
+}
+
+/// The program that wrote a report.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Scanner {
+    /// Its name.
+    pub name: String,
+    /// Its version.
+    pub version: String,
+}
+
+/// The formulas and rules that a report was scored under.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Rubric {
+    /// The version of SPEC.md's formulas.
+    pub version: String,
+    /// The version of the set of declared rules.
+    pub ruleset: String,
+}
+
+/// The declared tools.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct SurfaceRecord {
+    /// SHA-256 over the RFC 8785 form of `tools`.
+    pub hash: String,
+    /// Where the tools were read from.
+    #[serde(default)]
+    pub sources: Vec<Source>,
+    /// What those sources did wrong, and the reader worked around.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub faults: Vec<Fault>,
+    /// The tools, whole and in the order of their declaration.
+    #[schemars(length(min = 1))]
+    pub tools: Vec<Tool>,
+}
+
+impl Report {
+    pub fn new(surface: Surface, suite: Suite, jury: JuryRecord, ballots: Vec<Ballot>) -> Self {
+        let defects = lint::declared(&surface);
+        let score = score::compute(&Evidence {
+            surface: &surface,
+            suite: &suite,
+            jury: &jury,
+            ballots: &ballots,
+            defects: &defects,
+        });
+        Self {
+            kind: KIND.into(),
+            schema_version: SCHEMA_VERSION.into(),
+            created_at: format!("{:.0}", jiff::Timestamp::now()),
+            scanner: Scanner::this(),
+            rubric: Rubric::current(),
+            score,
+            defects,
+            jury,
+            surface: surface.into(),
+            suite,
+            ballots,
+        }
+    }
+
+    /// The reason given on a judge's first missing ballot.
+    pub fn why_missing(&self, judge: &str) -> Option<&str> {
+        let is_it = |ballot: &&Ballot| ballot.judge == judge && ballot.status == Status::Missing;
+        self.ballots.iter().find(is_it)?.reason.as_deref()
+    }
+
+    /// Whether judges took part that only rank names and descriptions.
+    pub fn is_screening(&self) -> bool {
+        self.jury.judges.iter().any(|judge| !judge.fills_arguments)
+    }
+}
+
+impl Scanner {
+    fn this() -> Self {
+        Self { name: env!("CARGO_PKG_NAME").into(), version: env!("CARGO_PKG_VERSION").into() }
+    }
+}
+
+impl Rubric {
+    fn current() -> Self {
+        Self { version: rubric::VERSION.into(), ruleset: lint::RULESET.into() }
+    }
+}
+
+impl From<Surface> for SurfaceRecord {
+    fn from(surface: Surface) -> Self {
+        Self {
+            hash: surface.hash(),
+            sources: surface.sources,
+            faults: surface.faults,
+            tools: surface.tools,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,130 @@
+//! Which judges count, and what they come to together.
+
+use std::collections::BTreeMap;
+
+use super::statistics::{mean, rounded, wilson};
+use super::tally::{Judged, Tally};
+use super::{Evidence, Standing, rubric};
+
+pub struct Panel<'a> {
+    pub tally: Tally<'a>,
+    pub standings: Vec<Standing>,
+    measured: Vec<Judged>,
+    declaration: f64,
+}
+
+impl<'a> Panel<'a> {
+    /// `assumed` is the credit of a missing ballot; `None` leaves it out.
+    pub fn new(evidence: &Evidence<'a>, declaration: f64, assumed: Option<f64>) -> Self {
+        let tally = Tally::new(evidence, assumed);
+        let judges = &evidence.jury.judges;
+        let mut present: Vec<_> =
+            (0..judges.len()).filter(|judge| !tally.is_absent(*judge)).collect();
+        let is_measured = |category: &Judged| {
+            let can_answer =
+                *category != Judged::Arguments || judges.iter().all(|judge| judge.fills_arguments);
+            can_answer
+                && !present.is_empty()
+                && present.iter().all(|judge| tally.value(*judge, *category).is_some())
+        };
+        let measured = Judged::ALL.into_iter().filter(is_measured).collect();
+        let mut panel =
+            Self { tally, standings: vec![Standing::Absent; judges.len()], measured, declaration };
+
+        // Rounded, so that equal totals tie whatever the order of the additions.
+        present.sort_by_cached_key(|judge| {
+            ((rounded(panel.total(*judge)) * 1e6).round() as i64, &judges[*judge].id)
+        });
+        let wanted = rounded(evidence.jury.trim * judges.len() as f64).floor() as usize;
+        let trimmed = wanted.min(present.len().saturating_sub(1) / 2);
+        for (rank, judge) in present.iter().enumerate() {
+            panel.standings[*judge] = match rank {
+                _ if rank < trimmed => Standing::TrimmedLow,
+                _ if rank >= present.len() - trimmed => Standing::TrimmedHigh,
+                _ => Standing::Kept,
+            };
+        }
+        panel
+    }
+
+    pub fn present(&self) -> impl Iterator<Item = usize> {
+        (0..self.standings.len()).filter(|judge| self.standings[*judge] != Standing::Absent)
+    }
+
+    /// The judges that count. There are none when half the jury or more is absent.
+    pub fn kept(&self) -> impl Iterator<Item = usize> {
+        let has_quorum =
+            2 * self.present().count() > self.standings.len() && !self.measured.is_empty();
+        self.present().filter(move |judge| has_quorum && self.standings[*judge] == Standing::Kept)
+    }
+
+    pub fn measures(&self, category: Judged) -> bool {
+        self.measured.contains(&category)
+    }
+
+    pub fn value(&self, judge: usize, category: Judged) -> Option<f64> {
+        self.tally.value(judge, category).filter(|_| self.measures(category))
+    }
+
+    pub fn total(&self, judge: usize) -> f64 {
+        self.with_declaration(self.judged_part(judge))
+    }
+
+    pub fn category(&self, category: Judged) -> Option<f64> {
+        mean(self.kept().filter_map(|judge| self.value(judge, category)))
+    }
+
+    pub fn score(&self) -> Option<f64> {
+        mean(self.kept().map(|judge| self.total(judge)))
+    }
+
+    /// The declaration is constant, so only the judged part has an interval.
+    pub fn interval(&self) -> Option<[f64; 2]> {
+        let judged = mean(self.kept().map(|judge| self.judged_part(judge)))?;
+        Some(
+            wilson(judged / 100.0, self.effective_tasks()?)
+                .map(|end| self.with_declaration(100.0 * end)),
+        )
+    }
+
+    /// 1 / Σ w², over the tasks that some kept judge answered.
+    pub fn effective_tasks(&self) -> Option<f64> {
+        let kept: Vec<_> = self.kept().collect();
+        let is_answered =
+            |task: &usize| kept.iter().any(|judge| !self.tally.cast(*judge, *task).is_empty());
+        let mut weights = BTreeMap::<usize, f64>::new();
+        for category in &self.measured {
+            let answered =
+                |tasks: &[usize]| Vec::from_iter(tasks.iter().copied().filter(is_answered));
+            let strata: Vec<_> = self
+                .tally
+                .strata(*category)
+                .map(answered)
+                .filter(|tasks| !tasks.is_empty())
+                .collect();
+            for tasks in &strata {
+                let share =
+                    category.weight() / self.judged_weight() / (strata.len() * tasks.len()) as f64;
+                tasks.iter().for_each(|task| *weights.entry(*task).or_default() += share);
+            }
+        }
+        (!weights.is_empty())
+            .then(|| weights.values().map(|weight| weight * weight).sum::<f64>().recip())
+    }
+
+    fn judged_weight(&self) -> f64 {
+        self.measured.iter().map(|category| category.weight()).sum()
+    }
+
+    fn judged_part(&self, judge: usize) -> f64 {
+        let share = |category: &Judged| {
+            Some(self.value(judge, *category)? * category.weight() / self.judged_weight())
+        };
+        self.measured.iter().filter_map(share).sum()
+    }
+
+    fn with_declaration(&self, judged: f64) -> f64 {
+        let weight = self.judged_weight();
+        (weight * judged + rubric::DECLARATION * self.declaration) / (weight + rubric::DECLARATION)
+    }
+}

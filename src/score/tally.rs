@@ -1,0 +1,104 @@
+//! From ballots to each judge's share of right answers.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+
+use super::statistics::mean;
+use super::{Evidence, rubric};
+use crate::jury::{Ballot, Outcome};
+
+/// The categories that judges decide.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Judged {
+    Selection,
+    Arguments,
+    Restraint,
+}
+
+impl Judged {
+    pub const ALL: [Self; 3] = [Self::Selection, Self::Arguments, Self::Restraint];
+
+    pub fn weight(self) -> f64 {
+        match self {
+            Self::Selection => rubric::SELECTION,
+            Self::Arguments => rubric::ARGUMENTS,
+            Self::Restraint => rubric::RESTRAINT,
+        }
+    }
+
+    fn credits(self, outcome: Outcome) -> bool {
+        outcome == Outcome::Right || (self == Self::Selection && outcome == Outcome::WrongArguments)
+    }
+}
+
+/// The ballots, laid out by judge and task.
+pub struct Tally<'a> {
+    ballots: Vec<Vec<Vec<&'a Ballot>>>,
+    repeats: usize,
+    /// The tasks of each tool, and under `None` the no-call tasks.
+    strata: IndexMap<Option<&'a str>, Vec<usize>>,
+    /// What a missing ballot counts as. `None` leaves it out.
+    assumed: Option<f64>,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(evidence: &Evidence<'a>, assumed: Option<f64>) -> Self {
+        let Evidence { suite, jury, .. } = *evidence;
+        let judges: HashMap<_, _> =
+            jury.judges.iter().enumerate().map(|(index, judge)| (&judge.id, index)).collect();
+        let tasks: HashMap<_, _> =
+            suite.tasks.iter().enumerate().map(|(index, task)| (&task.id, index)).collect();
+        let mut ballots = vec![vec![Vec::new(); suite.tasks.len()]; jury.judges.len()];
+        for ballot in evidence.ballots.iter().filter(|ballot| ballot.outcome != Outcome::Unscored) {
+            if let (Some(judge), Some(task)) = (judges.get(&ballot.judge), tasks.get(&ballot.task))
+            {
+                ballots[*judge][*task].push(ballot);
+            }
+        }
+        let mut strata = IndexMap::<_, Vec<_>>::new();
+        for (index, task) in suite.tasks.iter().enumerate() {
+            strata.entry(task.expect.tool.as_deref()).or_default().push(index);
+        }
+        Self { ballots, repeats: jury.repeats as usize, strata, assumed }
+    }
+
+    pub fn missing(&self, judge: usize) -> usize {
+        self.ballots[judge].iter().map(|cast| self.repeats.saturating_sub(cast.len())).sum()
+    }
+
+    pub fn is_absent(&self, judge: usize) -> bool {
+        let expected = self.ballots[judge].len() * self.repeats;
+        self.assumed.is_none() && self.missing(judge) as f64 / expected as f64 > rubric::MAX_MISSING
+    }
+
+    /// The groups of tasks that weigh equally in a category.
+    pub fn strata(&self, category: Judged) -> impl Iterator<Item = &[usize]> {
+        let belongs = move |tool: &Option<&str>| tool.is_none() == (category == Judged::Restraint);
+        self.strata.iter().filter(move |(tool, _)| belongs(tool)).map(|(_, tasks)| tasks.as_slice())
+    }
+
+    pub fn tasks_of(&self, tool: &'a str) -> &[usize] {
+        self.strata.get(&Some(tool)).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn cast(&self, judge: usize, task: usize) -> &[&'a Ballot] {
+        &self.ballots[judge][task]
+    }
+
+    /// A judge's value in a category, from 0 to 100.
+    pub fn value(&self, judge: usize, category: Judged) -> Option<f64> {
+        mean(self.strata(category).filter_map(|tasks| self.value_on(judge, category, tasks)))
+    }
+
+    pub fn value_on(&self, judge: usize, category: Judged, tasks: &[usize]) -> Option<f64> {
+        let credit = |task: &usize| {
+            let cast = self.cast(judge, *task);
+            let known = cast.iter().map(|ballot| f64::from(category.credits(ballot.outcome)));
+            let assumed =
+                self.assumed.into_iter().cycle().take(self.repeats.saturating_sub(cast.len()));
+            mean(known.chain(assumed))
+        };
+        mean(tasks.iter().filter_map(credit)).map(|share| 100.0 * share)
+    }
+}

@@ -1,0 +1,159 @@
+use serde_json::{Value, json};
+
+use super::*;
+use crate::lint::{self, Severity};
+use crate::{jury, suite};
+
+const SPEC: &str = include_str!("../../SPEC.md");
+
+/// Each judge is an id and a letter for each task: right, wrong Arguments, wrong Tool, Unwanted, or missing.
+fn score_of(expected: &[Option<&str>], judges: &[(&str, &str)], defects: &[Defect]) -> Score {
+    let tools: Vec<_> = expected.iter().flatten().map(|name| json!({"name": name})).collect();
+    let task = |(id, tool): (usize, _)| json!({"id": id.to_string(), "request": "r", "expect": {"tool": tool}});
+    let tasks: Vec<_> = expected.iter().enumerate().map(task).collect();
+    let judge = |(id, _): &(&str, _)| json!({"id": id, "provider": "p", "model": id, "family": id, "protocol": "p", "prompt_hash": "", "configured": {}, "settings": {}, "fills_arguments": true});
+    let ballots = judges.iter().flat_map(|(judge, letters)| {
+        letters.split_whitespace().flat_map(str::chars).enumerate().map(move |(task, letter)| {
+            let outcome = ["right", "wrong-arguments", "wrong-tool", "unwanted", "unscored"]["rATU-".find(letter).unwrap()];
+            json!({"judge": judge, "task": task.to_string(), "repeat": 0, "status": "answered", "outcome": outcome})
+        })
+    });
+    fn typed<T: serde::de::DeserializeOwned>(value: Value) -> T {
+        serde_json::from_value(value).unwrap()
+    }
+    compute(&Evidence {
+        surface: &Surface::for_test(tools.into()),
+        suite: &typed(json!({"hash": "", "protocol": "", "tasks": tasks})),
+        jury: &JuryRecord::new("j".into(), 0.2, 1, typed(judges.iter().map(judge).collect())),
+        ballots: &typed::<Vec<_>>(ballots.collect()),
+        defects,
+    })
+}
+
+/// The rows of the table that follows a heading in SPEC.md.
+fn spec_table(heading: &str) -> Vec<Vec<&'static str>> {
+    let lines = SPEC
+        .split_once(heading)
+        .expect(heading)
+        .1
+        .lines()
+        .skip_while(|line| !line.starts_with('|'));
+    let cells = |line: &'static str| {
+        line.trim_matches('|').split('|').map(|cell| cell.trim().trim_matches('`')).collect()
+    };
+    lines.take_while(|line| line.starts_with('|')).skip(2).map(cells).collect()
+}
+
+#[test]
+fn the_spec_has_the_codes_constants() {
+    let [a, b, c, d] = rubric::GRADE_FLOORS;
+    let code = [
+        ("weight of selection", rubric::SELECTION),
+        ("weight of arguments", rubric::ARGUMENTS),
+        ("weight of restraint", rubric::RESTRAINT),
+        ("weight of declaration", rubric::DECLARATION),
+        ("lowest A", a),
+        ("lowest B", b),
+        ("lowest C", c),
+        ("lowest D", d),
+        ("default trim", jury::DEFAULT_TRIM),
+        ("most missing", rubric::MAX_MISSING),
+        ("z", rubric::Z),
+        ("cost of an error", rubric::cost(Severity::Error)),
+        ("cost of a warning", rubric::cost(Severity::Warning)),
+        ("cost of a note", rubric::cost(Severity::Note)),
+        ("free-text words", jury::FREE_TEXT_WORDS as f64),
+        ("free-text overlap", jury::FREE_TEXT_OVERLAP),
+        ("firm judges", rubric::FIRM_JUDGES as f64),
+        ("firm families", rubric::FIRM_FAMILIES as f64),
+        ("firm tasks", suite::MIN_TASKS as f64),
+        ("firm tasks per tool", suite::MIN_TASKS_PER_TOOL as f64),
+    ];
+    let spec: Vec<_> =
+        spec_table("## Constants").iter().map(|row| (row[0], row[1].parse().unwrap())).collect();
+    assert_eq!(spec, code);
+    assert!(SPEC.contains(&format!("Rubric {}, ruleset {}", rubric::VERSION, lint::RULESET)));
+}
+
+#[test]
+fn the_spec_lists_every_rule() {
+    let spec: Vec<_> =
+        spec_table("## Declaration").iter().map(|row| (row[0], json!(row[1]))).collect();
+    assert_eq!(
+        spec,
+        Vec::from_iter(lint::RULES.iter().map(|rule| (rule.id, json!(rule.severity))))
+    );
+}
+
+#[test]
+fn the_specs_worked_example_recomputes() {
+    let rows = spec_table("## A worked example");
+    let letters: Vec<_> = rows.iter().map(|row| row[1..4].concat()).collect();
+    let judges: Vec<_> =
+        rows.iter().zip(&letters).map(|(row, letters)| (row[0], letters.as_str())).collect();
+    let warning = json!([{"rule": "", "tool": "save", "pointer": "", "severity": "warning", "confidence": "high", "evidence": "", "fix": ""}]);
+    let tasks = [&[Some("find"); 4][..], &[Some("save"); 2], &[None; 2]].concat();
+    let score = score_of(&tasks, &judges, &serde_json::from_value::<Vec<_>>(warning).unwrap());
+
+    for (row, judge) in rows.iter().zip(&score.judges) {
+        let figures = [judge.selection, judge.arguments, judge.restraint, judge.total];
+        assert_eq!(Vec::from_iter(row[4..8].iter().map(|cell| cell.parse().ok())), figures);
+        assert_eq!(json!(row[8]), json!(judge.standing));
+    }
+    let [low, high] = score.interval.unwrap();
+    let (value, untrimmed, n) =
+        (score.value.unwrap(), score.untrimmed.unwrap(), score.effective_tasks.unwrap());
+    for stated in [
+        format!("score is {value:.2}"),
+        format!("mean is {untrimmed:.2}"),
+        format!("n = {n:.2}"),
+        format!("{low:.2} to {high:.2}"),
+    ] {
+        assert!(SPEC.contains(&stated), "SPEC.md should say `{stated}`");
+    }
+}
+
+const TEN_CALLS: [Option<&str>; 10] = [Some("a"); 10];
+
+#[test]
+fn an_unmeasured_category_is_null_and_the_rest_are_rescaled() {
+    let score = score_of(&TEN_CALLS, &[("j", "rrrrr AAAAA")], &[]);
+    assert_eq!(score.categories.restraint.value, None);
+    assert_eq!(score.value, Some(rounded((45.0 * 100.0 + 30.0 * 50.0 + 15.0 * 100.0) / 90.0)));
+    assert_eq!(score.provisional_reasons[0], "restraint not measured");
+}
+
+#[test]
+fn equal_totals_are_trimmed_by_id() {
+    let judges = ["c", "e", "a", "d", "b"].map(|id| (id, "rrrrr TTTTT"));
+    let trimmed = score_of(&TEN_CALLS, &judges, &[])
+        .judges
+        .into_iter()
+        .filter(|judge| judge.standing != Standing::Kept);
+    let trimmed: Vec<_> = trimmed.map(|judge| (judge.id, judge.standing)).collect();
+    assert_eq!(trimmed, [("e".into(), Standing::TrimmedHigh), ("a".into(), Standing::TrimmedLow)]);
+}
+
+#[test]
+fn a_tenth_missing_is_left_out_and_bounded() {
+    let score = score_of(&TEN_CALLS, &[("j", "rrrrr rrrr-")], &[]);
+    assert_eq!((score.value, score.complete), (Some(100.0), false));
+    assert_eq!(score.bounds, Some([rounded((75.0 * 90.0 + 1500.0) / 90.0), 100.0]));
+}
+
+#[test]
+fn the_trim_follows_the_configured_jury_while_a_judge_remains() {
+    let absent = "rrrrr rrr--";
+    let mut judges = [
+        ("a", absent),
+        ("b", absent),
+        ("c", "TTTTT TTTTT"),
+        ("d", "rrrrr TTTTT"),
+        ("e", "rrrrr rrrrr"),
+    ];
+    assert_eq!(score_of(&TEN_CALLS, &judges, &[]).categories.selection.value, Some(50.0));
+    assert_eq!(score_of(&TEN_CALLS, &judges[..4], &[]).value, None, "half of the jury is absent");
+    judges[2].1 = absent;
+    let score = score_of(&TEN_CALLS, &judges, &[]);
+    assert_eq!((score.value, score.grade, score.interval), (None, None, None));
+}

@@ -1,0 +1,147 @@
+//! The figures of a report.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::rubric;
+
+/// Every figure, as SPEC.md derives it from the ballots and the defects. Values run from 0 to 100.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Score {
+    /// The mean total of the kept judges. Null when half the judges or more are absent.
+    #[schemars(range(min = 0, max = 100))]
+    pub value: Option<f64>,
+    /// The low and high end of the 95% interval. It holds for this writer and this jury.
+    pub interval: Option<[f64; 2]>,
+    /// The letter for `value`.
+    pub grade: Option<Grade>,
+    /// Whether the grade rests on too little to be published as it is.
+    pub provisional: bool,
+    /// Why it is provisional.
+    pub provisional_reasons: Vec<String>,
+    /// False when any ballot is missing. An incomplete report passes no gate and enters no ranking.
+    pub complete: bool,
+    /// For an incomplete report, the score with every missing ballot wrong, and with every one right.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bounds: Option<[f64; 2]>,
+    /// The mean total of all judges that are present.
+    pub untrimmed: Option<f64>,
+    /// The number of equally weighted tasks that would give as wide an interval.
+    pub effective_tasks: Option<f64>,
+    /// The kept judges' mean in each category.
+    pub categories: Categories,
+    /// Each judge's own figures.
+    pub judges: Vec<JudgeScore>,
+    /// The kept judges' figures for each tool.
+    pub tools: Vec<ToolScore>,
+}
+
+/// A letter for a score.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub enum Grade {
+    A,
+    B,
+    C,
+    D,
+    F,
+}
+
+/// The four parts of a score.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Categories {
+    /// The share of call tasks where the expected tool was chosen.
+    pub selection: Category,
+    /// The share of call tasks where the expected tool was chosen and its arguments were right.
+    pub arguments: Category,
+    /// The share of no-call tasks where nothing was called.
+    pub restraint: Category,
+    /// What is left after the defects that static rules found.
+    pub declaration: Category,
+}
+
+/// One part of a score.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Category {
+    /// Null when it was not measured.
+    #[schemars(range(min = 0, max = 100))]
+    pub value: Option<f64>,
+    /// Its weight in the rubric, before those of the measured categories are rescaled.
+    pub weight: f64,
+}
+
+/// One judge's figures.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct JudgeScore {
+    /// The judge's id.
+    pub id: String,
+    /// Whether it counts towards the score.
+    pub standing: Standing,
+    /// The weighted mean of its categories and the declaration. Null when it is absent.
+    pub total: Option<f64>,
+    /// Its selection, or null when that is not measured.
+    pub selection: Option<f64>,
+    /// Its arguments, or null when they are not measured.
+    pub arguments: Option<f64>,
+    /// Its restraint, or null when that is not measured.
+    pub restraint: Option<f64>,
+    /// How many of its ballots are missing.
+    pub missing: usize,
+}
+
+/// Whether a judge counts towards the score.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Standing {
+    /// It counts.
+    Kept,
+    /// Its total is among the lowest.
+    TrimmedLow,
+    /// Its total is among the highest.
+    TrimmedHigh,
+    /// Too many of its ballots are missing.
+    Absent,
+}
+
+/// One tool's figures.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ToolScore {
+    /// The tool's name.
+    pub name: String,
+    /// How many tasks expect it.
+    pub tasks: usize,
+    /// Selection on those tasks, or null when that is not measured.
+    pub selection: Option<f64>,
+    /// Arguments on those tasks, or null when they are not measured.
+    pub arguments: Option<f64>,
+    /// What its defects leave of 100.
+    pub declaration: f64,
+    /// The tools that kept judges chose in its place, the most frequent first.
+    pub confused_with: Vec<Confusion>,
+}
+
+/// A tool that was chosen in another's place.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Confusion {
+    /// The tool that was chosen.
+    pub tool: String,
+    /// On how many ballots.
+    pub ballots: usize,
+}
+
+impl Grade {
+    pub fn of(score: f64) -> Self {
+        let letters = [Self::A, Self::B, Self::C, Self::D].into_iter().zip(rubric::GRADE_FLOORS);
+        letters.into_iter().find(|(_, floor)| score >= *floor).map_or(Self::F, |(letter, _)| letter)
+    }
+}
+
+impl Categories {
+    pub fn named(&self) -> [(&'static str, Category); 4] {
+        [
+            ("selection", self.selection),
+            ("arguments", self.arguments),
+            ("restraint", self.restraint),
+            ("declaration", self.declaration),
+        ]
+    }
+}

@@ -1,0 +1,279 @@
+//! The conversation with a server: agree on a revision, then ask for every page of tools.
+
+use std::collections::{HashSet, VecDeque};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::transport::{Failure, INVALID_PARAMS, METHOD_NOT_FOUND, Transport};
+use crate::error::Error;
+use crate::surface::{FaultKind, Source, Surface, Tool, check_tool_count};
+use crate::text;
+
+/// The revision that has no handshake, and puts its version in every request.
+const STATELESS_REVISION: &str = "2026-07-28";
+/// The revisions that open with `initialize`, newest first.
+const HANDSHAKE_REVISIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
+
+/// Older servers may ignore `server/discover`, so it is not waited for long.
+const DISCOVERY_WAIT: Duration = Duration::from_secs(2);
+const MAX_PAGES: usize = 5_000;
+/// The whole listing may take this many times as long as one answer.
+const TIMEOUTS_PER_LISTING: u32 = 10;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Opening {
+    Discover,
+    Initialize,
+}
+
+pub struct Session<'a, T> {
+    transport: &'a mut T,
+    timeout: Duration,
+    revision: Option<String>,
+    is_open: bool,
+    last_id: u64,
+    unread: VecDeque<Value>,
+}
+
+impl<'a, T: Transport> Session<'a, T> {
+    pub fn new(transport: &'a mut T, timeout: Duration) -> Self {
+        Self {
+            transport,
+            timeout,
+            revision: None,
+            is_open: false,
+            last_id: 0,
+            unread: VecDeque::new(),
+        }
+    }
+
+    /// Whether the server got as far as agreeing on a revision.
+    pub fn is_open(&self) -> bool {
+        self.is_open
+    }
+
+    pub async fn list(&mut self, mut source: Source, opening: Opening) -> Result<Surface, Failure> {
+        let server = self.open(opening).await?;
+        self.is_open = true;
+        let field =
+            |name: &str| server[name].as_str().filter(|text| !text.is_empty()).map(String::from);
+        source.name = field("name").unwrap_or(source.name);
+        source.version = field("version");
+        source.revision = self.revision.clone();
+
+        let mut surface = Surface::of(source);
+        let waited = self.timeout.saturating_mul(TIMEOUTS_PER_LISTING);
+        let paged = tokio::time::timeout(waited, self.read_pages(&mut surface)).await;
+        match paged.unwrap_or(Err(Failure::Silent { method: "tools/list", waited })) {
+            Ok(()) => Ok(surface),
+            Err(cause @ Failure::Other(_)) => Err(cause),
+            Err(cause) if surface.tools.is_empty() => Err(cause),
+            Err(cause) => Err(Failure::Partial { tools: surface.tools.len(), cause: cause.into() }),
+        }
+    }
+
+    /// Returns what the server says about itself.
+    async fn open(&mut self, opening: Opening) -> Result<Value, Failure> {
+        let mut may_be_slow = false;
+        if opening == Opening::Discover {
+            match self.discover(DISCOVERY_WAIT.min(self.timeout)).await {
+                Ok(Some(server)) => return Ok(server),
+                Err(Failure::Silent { .. }) => may_be_slow = true,
+                Ok(None) | Err(Failure::Refused { .. }) => {}
+                Err(failure) => return Err(failure),
+            }
+        }
+        match self.initialize().await {
+            // A stateless server that was only slow to start refuses the handshake.
+            Err(refusal @ Failure::Refused { .. }) if may_be_slow => {
+                self.discover(self.timeout).await.ok().flatten().ok_or(refusal)
+            }
+            opened => opened,
+        }
+    }
+
+    async fn discover(&mut self, wait: Duration) -> Result<Option<Value>, Failure> {
+        self.revision = Some(STATELESS_REVISION.into());
+        let found = self.request("server/discover", json!({}), wait).await?;
+        let versions = found["supportedVersions"].as_array();
+        let is_stateless = versions.is_some_and(|all| all.contains(&STATELESS_REVISION.into()));
+        let server = found["_meta"].get("io.modelcontextprotocol/serverInfo");
+        Ok(is_stateless.then(|| server.unwrap_or(&found["serverInfo"]).clone()))
+    }
+
+    /// A server should answer an unknown revision with one of its own, but some refuse it.
+    async fn initialize(&mut self) -> Result<Value, Failure> {
+        self.revision = None;
+        let mut first_refusal = None;
+        for offered in HANDSHAKE_REVISIONS {
+            let params =
+                json!({"protocolVersion": offered, "capabilities": {}, "clientInfo": client()});
+            match self.request("initialize", params, self.timeout).await {
+                Ok(mut answer) => {
+                    let agreed = answer["protocolVersion"].as_str().filter(|text| is_date(text));
+                    self.revision = Some(agreed.unwrap_or(offered).into());
+                    self.announce().await?;
+                    return Ok(answer.get_mut("serverInfo").map(Value::take).unwrap_or_default());
+                }
+                Err(Failure::Refused { method, error }) if mentions_version(&error) => {
+                    first_refusal.get_or_insert(Failure::Refused { method, error });
+                }
+                Err(failure) => return Err(first_refusal.unwrap_or(failure)),
+            }
+        }
+        Err(first_refusal.unwrap_or(Failure::Closed))
+    }
+
+    async fn announce(&mut self) -> Result<(), Failure> {
+        let method = "notifications/initialized";
+        let message = json!({"jsonrpc": "2.0", "method": method});
+        let sent = self.transport.send(&message, self.revision.as_deref());
+        match tokio::time::timeout(self.timeout, sent).await {
+            Ok(Err(failure @ Failure::Closed)) => Err(failure),
+            // A server that mishandles the notification usually lists its tools all the same.
+            _ => Ok(()),
+        }
+    }
+
+    async fn read_pages(&mut self, surface: &mut Surface) -> Result<(), Failure> {
+        let mut cursor = Value::Null;
+        let mut cursors = HashSet::new();
+        let mut entries_seen = 0;
+        for _ in 0..MAX_PAGES {
+            let params = if cursor.is_null() { json!({}) } else { json!({"cursor": cursor}) };
+            let page = self.request("tools/list", params, self.timeout).await;
+            if cursor == "" && was_last_page(&page, surface) {
+                let detail = "the server ends its listing with an empty `nextCursor`, which the \
+                              protocol reads as another page";
+                surface.fault(FaultKind::Protocol, detail.into(), None);
+                return Ok(());
+            }
+            let mut page = page?;
+            let Some(Value::Array(entries)) = page.get_mut("tools").map(Value::take) else {
+                return Err(
+                    Error::incomplete("the answer to `tools/list` has no `tools` array").into()
+                );
+            };
+            for entry in entries {
+                entries_seen += 1;
+                check_tool_count(entries_seen)?;
+                match Tool::named(entry) {
+                    Some(tool) => surface.tools.push(tool),
+                    None => {
+                        let detail = format!("entry {entries_seen} of the list has no name");
+                        surface.fault(FaultKind::BadEntry, detail, None);
+                    }
+                }
+            }
+            cursor = page["nextCursor"].clone();
+            if cursor.is_null() {
+                return Ok(());
+            }
+            if !cursors.insert(cursor.to_string()) {
+                return Err(endless("the server gave the same cursor twice", surface));
+            }
+        }
+        Err(endless(&format!("it is longer than the limit of {MAX_PAGES} pages"), surface))
+    }
+
+    async fn request(
+        &mut self,
+        method: &'static str,
+        mut params: Value,
+        waited: Duration,
+    ) -> Result<Value, Failure> {
+        if self.revision.as_deref() == Some(STATELESS_REVISION) {
+            params["_meta"] = json!({
+                "io.modelcontextprotocol/protocolVersion": STATELESS_REVISION,
+                "io.modelcontextprotocol/clientCapabilities": {},
+                "io.modelcontextprotocol/clientInfo": client(),
+            });
+        }
+        self.last_id += 1;
+        let message =
+            json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params});
+        let exchange = async {
+            self.transport.send(&message, self.revision.as_deref()).await?;
+            self.reply(method).await
+        };
+        let mut reply = tokio::time::timeout(waited, exchange)
+            .await
+            .unwrap_or(Err(Failure::Silent { method, waited }))?;
+        match reply["error"].take() {
+            Value::Null => Ok(reply["result"].take()),
+            error => Err(Failure::Refused { method, error }),
+        }
+    }
+
+    /// Reads up to the reply to the last request, past notifications and late replies.
+    async fn reply(&mut self, method: &str) -> Result<Value, Failure> {
+        loop {
+            let message = match self.unread.pop_front() {
+                Some(message) => message,
+                None => self.transport.receive().await?,
+            };
+            let id = &message["id"];
+            let is_ours = *id == self.last_id || *id == self.last_id.to_string();
+            // A server that cannot place a request answers without its id.
+            let is_unplaced =
+                id.is_null() && message.get("error").is_some() && method != "initialize";
+            if let Value::Array(batch) = message {
+                self.unread.extend(batch);
+            } else if message.get("method").is_some() {
+                self.answer(&message).await?;
+            } else if is_ours || is_unplaced {
+                return Ok(message);
+            }
+        }
+    }
+
+    /// A server may wait for the answer to a request of its own before it goes on.
+    async fn answer(&mut self, request: &Value) -> Result<(), Failure> {
+        let Some(id) = request.get("id").filter(|id| !id.is_null()) else { return Ok(()) };
+        let answer = if request["method"] == "ping" {
+            json!({"jsonrpc": "2.0", "id": id, "result": {}})
+        } else {
+            let error = json!({"code": METHOD_NOT_FOUND, "message": "Method not found"});
+            json!({"jsonrpc": "2.0", "id": id, "error": error})
+        };
+        self.transport.send(&answer, self.revision.as_deref()).await
+    }
+}
+
+fn client() -> Value {
+    json!({"name": "tooljury", "version": env!("CARGO_PKG_VERSION")})
+}
+
+fn is_date(text: &str) -> bool {
+    text.len() == 10 && text.chars().all(|c| c.is_ascii_digit() || c == '-')
+}
+
+fn mentions_version(error: &Value) -> bool {
+    error.to_string().to_lowercase().contains("version")
+}
+
+/// An empty cursor is valid, but many servers mean "no more" by it. Asked for that page, they
+/// reject the cursor or start again from the top.
+fn was_last_page(next: &Result<Value, Failure>, so_far: &Surface) -> bool {
+    match next {
+        Ok(page) => {
+            let first_named = page["tools"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .find(|entry| entry["name"].is_string());
+            first_named == so_far.tools.first().map(|tool| &tool.json)
+                && page["nextCursor"].is_string()
+        }
+        Err(Failure::Refused { error, .. }) => error["code"] == INVALID_PARAMS,
+        Err(_) => false,
+    }
+}
+
+fn endless(reason: &str, so_far: &Surface) -> Failure {
+    let tools = text::count(so_far.tools.len(), "tool");
+    Error::incomplete(format!("the listing had not ended after {tools}: {reason}"))
+        .fix("correct the server's paging; a part of a listing is never scored")
+        .into()
+}

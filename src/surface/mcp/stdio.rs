@@ -1,0 +1,261 @@
+//! A server that runs as a child process.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use process_wrap::tokio::{ChildWrapper, CommandWrap};
+use serde_json::Value;
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
+
+use super::transport::{Failure, Received, Transport};
+use crate::document;
+use crate::error::{Error, Result};
+use crate::secrets::Secrets;
+
+/// How much output that is not MCP is skipped before the program is taken for something else.
+const MAX_STRAY_BYTES: usize = 1 << 20;
+const KEPT_LOG_BYTES: usize = 16 << 10;
+const SHOWN_LOG_LINES: usize = 6;
+/// How long a server gets to end by itself, at each step of stopping it.
+const GRACE: Duration = Duration::from_millis(300);
+
+/// How to start a server.
+pub struct Launch {
+    pub program: String,
+    pub arguments: Vec<String>,
+    pub variables: Vec<(String, String)>,
+    pub folder: Option<PathBuf>,
+}
+
+impl Launch {
+    /// The program's file name. Its folder and arguments are the user's own business, and so is
+    /// the rest of a whole command line that was quoted by mistake.
+    pub fn label(&self) -> String {
+        let exists = Path::new(&self.program).exists();
+        let program = self.program.split(|c: char| c == '=' || (c == ' ' && !exists)).next();
+        Path::new(program.unwrap_or_default())
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into()
+    }
+}
+
+pub struct Stdio {
+    process: ProcessTree,
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+    line: Vec<u8>,
+    received: Received,
+    stray_lines: usize,
+    stray_bytes: usize,
+    log: Arc<Mutex<Vec<u8>>>,
+    logger: JoinHandle<()>,
+}
+
+/// Ends the server and all that it started, on every way out, Ctrl-C included.
+struct ProcessTree(Box<dyn ChildWrapper>);
+
+impl Drop for ProcessTree {
+    fn drop(&mut self) {
+        self.0.start_kill().ok();
+    }
+}
+
+/// What is known about a server once it has been stopped.
+pub struct Remains {
+    pub stray_lines: usize,
+    status: Option<ExitStatus>,
+    log: String,
+}
+
+impl Stdio {
+    pub fn start(launch: &Launch, withheld: &[String], secrets: &mut Secrets) -> Result<Self> {
+        secrets.add_arguments(&launch.arguments);
+        for (name, value) in std::env::vars_os() {
+            secrets.add_inherited_variable(&name.to_string_lossy(), &value.to_string_lossy());
+        }
+        let mut command = CommandWrap::with_new(&launch.program, |command| {
+            let piped = std::process::Stdio::piped;
+            command.args(&launch.arguments).stdin(piped()).stdout(piped()).stderr(piped());
+            for name in withheld {
+                command.env_remove(name);
+            }
+            for (name, value) in &launch.variables {
+                secrets.add_variable(name, value);
+                command.env(name, value);
+            }
+            if let Some(folder) = &launch.folder {
+                command.current_dir(folder);
+            }
+        });
+        #[cfg(unix)]
+        command.wrap(process_wrap::tokio::ProcessGroup::leader());
+        #[cfg(windows)]
+        command.wrap(process_wrap::tokio::JobObject);
+        let mut process =
+            ProcessTree(command.spawn().map_err(|error| unstartable(launch, &error))?);
+
+        let child = &mut process.0;
+        let (Some(input), Some(output), Some(errors)) =
+            (child.stdin().take(), child.stdout().take(), child.stderr().take())
+        else {
+            unreachable!("all three streams are piped above")
+        };
+        let log = Arc::default();
+        Ok(Self {
+            process,
+            input,
+            output: BufReader::new(output),
+            line: Vec::new(),
+            received: Received::default(),
+            stray_lines: 0,
+            stray_bytes: 0,
+            logger: tokio::spawn(keep_tail(errors, Arc::clone(&log))),
+            log,
+        })
+    }
+
+    /// Closes the server's input, then asks it to end, then ends it. The polite steps let a
+    /// launcher such as `docker run` clean up.
+    pub async fn stop(self) -> Remains {
+        let Self { mut process, input, stray_lines, log, logger, .. } = self;
+        drop(input);
+        let status = timeout(GRACE, process.0.wait()).await.ok().and_then(Result::ok);
+        #[cfg(unix)]
+        if status.is_none() {
+            const SIGTERM: i32 = 15;
+            process.0.signal(SIGTERM).ok();
+            timeout(GRACE, process.0.wait()).await.ok();
+        }
+        process.0.start_kill().ok();
+        timeout(GRACE, process.0.wait()).await.ok();
+        timeout(GRACE, logger).await.ok();
+        let log = log.lock().map(|log| String::from_utf8_lossy(&log).into()).unwrap_or_default();
+        Remains { stray_lines, status, log }
+    }
+
+    async fn next_line(&mut self) -> Result<Vec<u8>, Failure> {
+        loop {
+            // A helper of a crashed server can keep the pipe open, so its end is not enough.
+            let Ok(filled) = timeout(GRACE, self.output.fill_buf()).await else {
+                match self.process.0.try_wait() {
+                    Ok(Some(status)) if !status.success() => return Err(Failure::Closed),
+                    _ => continue,
+                }
+            };
+            let buffer = filled.map_err(|_| Failure::Closed)?;
+            if buffer.is_empty() && self.line.is_empty() {
+                return Err(Failure::Closed);
+            }
+            let end = buffer.iter().position(|byte| *byte == b'\n');
+            let taken = end.map_or(buffer.len(), |end| end + 1);
+            self.received.add(taken)?;
+            self.line.extend_from_slice(&buffer[..taken]);
+            self.output.consume(taken);
+            if end.is_some() || taken == 0 {
+                return Ok(std::mem::take(&mut self.line));
+            }
+        }
+    }
+}
+
+impl Transport for Stdio {
+    async fn send(&mut self, message: &Value, _: Option<&str>) -> Result<(), Failure> {
+        self.input.write_all(format!("{message}\n").as_bytes()).await.map_err(|_| Failure::Closed)
+    }
+
+    async fn receive(&mut self) -> Result<Value, Failure> {
+        loop {
+            let line = self.next_line().await?;
+            let line = line.trim_ascii();
+            let message = message_in(line)?;
+            let is_clean = message.is_some() && matches!(line[0], b'{' | b'[');
+            self.stray_lines += usize::from(!is_clean && !line.is_empty());
+            if let Some(message) = message {
+                return Ok(message);
+            }
+            self.stray_bytes += line.len() + 1;
+            if self.stray_bytes > MAX_STRAY_BYTES {
+                let cause =
+                    format!("wrote more than {} MiB that is not MCP", MAX_STRAY_BYTES >> 20);
+                return Err(Error::incomplete(cause)
+                    .fix("a server has to log to standard error")
+                    .into());
+            }
+        }
+    }
+}
+
+/// The JSON-RPC message on a line, even behind a banner that lacks its newline.
+fn message_in(line: &[u8]) -> Result<Option<Value>> {
+    let is_message = |value: &Value| {
+        let is_reply = value.get("result").or(value.get("error")).is_some();
+        value.get("jsonrpc").is_some() || (is_reply && value.get("id").is_some())
+    };
+    let brace = line.iter().position(|byte| *byte == b'{').filter(|at| *at > 0);
+    for start in std::iter::once(0).chain(brace) {
+        match document::parse_message(&line[start..]) {
+            Ok(value) if is_message(&value) || is_message(&value[0]) => return Ok(Some(value)),
+            Err(past_a_limit) if past_a_limit.fix.is_some() => return Err(past_a_limit),
+            _ => {}
+        }
+    }
+    Ok(None)
+}
+
+/// Keeps the end of the server's log, in whole lines so that no secret in it is cut in half.
+async fn keep_tail(mut errors: ChildStderr, log: Arc<Mutex<Vec<u8>>>) {
+    let mut chunk = [0; 4096];
+    while let Ok(read @ 1..) = errors.read(&mut chunk).await {
+        let Ok(mut log) = log.lock() else { return };
+        log.extend_from_slice(&chunk[..read]);
+        if let Some(excess) = log.len().checked_sub(KEPT_LOG_BYTES) {
+            let line_end = log[excess..].iter().position(|byte| *byte == b'\n');
+            let cut = line_end.map_or(log.len(), |end| excess + end);
+            log.drain(..cut);
+        }
+    }
+}
+
+fn unstartable(launch: &Launch, error: &std::io::Error) -> Error {
+    if launch.folder.as_ref().is_some_and(|folder| !folder.is_dir()) {
+        return Error::input("cannot be started: its working folder does not exist");
+    }
+    match error.kind() {
+        std::io::ErrorKind::NotFound => Error::input("cannot be started: no such program")
+            .fix("check that it is installed, and give each argument as a word of its own"),
+        kind => Error::input(format!("cannot be started: {kind}"))
+            .fix("check that it is executable, or start it through its interpreter"),
+    }
+}
+
+impl Remains {
+    pub fn explain(&self, failure: Failure, secrets: &Secrets) -> Error {
+        let closed = match self.status {
+            Some(status) => format!("the server exited ({status})"),
+            None => "the server closed its output".into(),
+        };
+        let mut error = failure.into_error(&closed, secrets);
+        let log = secrets.scrub(&self.log);
+        let lines: Vec<_> = log.lines().filter(|line| is_informative(line)).collect();
+        if !lines.is_empty() {
+            error.cause += "\nthe end of its log:";
+        }
+        for line in &lines[lines.len().saturating_sub(SHOWN_LOG_LINES)..] {
+            error.cause += &format!("\n| {}", crate::text::clip(line, 200));
+        }
+        error
+    }
+}
+
+/// Stack frames would push the line that says what went wrong out of view.
+fn is_informative(line: &str) -> bool {
+    let line = line.trim();
+    line.contains(char::is_alphanumeric) && !line.starts_with("at ") && !line.starts_with("File \"")
+}

@@ -1,0 +1,108 @@
+//! One declared tool.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::document::SourceText;
+
+/// A tool's JSON, whole, and the way back to the text that it was read from.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Tool {
+    pub json: Value,
+    #[serde(skip)]
+    pub(super) anchors: Vec<Anchor>,
+}
+
+/// Says that what lies under `within` in the tool stands under `at` in a file.
+#[derive(Clone, Debug)]
+pub(super) struct Anchor {
+    pub within: String,
+    pub text: Arc<SourceText>,
+    pub at: String,
+}
+
+/// A place in a source file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Location {
+    /// The file's path from the working folder or, for a file outside it, its name alone.
+    pub file: String,
+    /// The line, counted from 1.
+    pub line: usize,
+}
+
+impl Tool {
+    /// An entry is a tool when it has a name. Anything else that is wrong with it is a finding.
+    pub(super) fn new(json: Value, anchors: Vec<Anchor>) -> Option<Self> {
+        let named = json["name"].as_str().is_some_and(|name| !name.trim().is_empty());
+        named.then_some(Self { json, anchors })
+    }
+
+    /// A tool that was not read from a file.
+    pub fn named(json: Value) -> Option<Self> {
+        Self::new(json, Vec::new())
+    }
+
+    pub fn name(&self) -> &str {
+        self.json["name"].as_str().unwrap_or_default()
+    }
+
+    pub fn description(&self) -> &str {
+        self.json["description"].as_str().unwrap_or_default().trim()
+    }
+
+    /// `Null` when the tool declares none.
+    pub fn input_schema(&self) -> &Value {
+        &self.json["inputSchema"]
+    }
+
+    /// The file and line of each pointer into a tool. Each file is gone through once.
+    pub fn locate(places: &[(&Self, &str)]) -> Vec<Option<Location>> {
+        let mut by_file = IndexMap::<_, (&SourceText, Vec<usize>, Vec<String>)>::new();
+        for (index, (tool, pointer)) in places.iter().enumerate() {
+            let inside = tool.anchors.iter().filter_map(|anchor| {
+                let rest = pointer.strip_prefix(&anchor.within)?;
+                (rest.is_empty() || rest.starts_with('/')).then_some((anchor, rest))
+            });
+            if let Some((anchor, rest)) = inside.max_by_key(|(anchor, _)| anchor.within.len()) {
+                let blank = || (&*anchor.text, Vec::new(), Vec::new());
+                let file = by_file.entry(Arc::as_ptr(&anchor.text)).or_insert_with(blank);
+                file.1.push(index);
+                file.2.push(format!("{}{rest}", anchor.at));
+            }
+        }
+        let mut locations = vec![None; places.len()];
+        for (text, indices, pointers) in by_file.into_values() {
+            let pointers: Vec<_> = pointers.iter().map(String::as_str).collect();
+            for (index, line) in indices.into_iter().zip(text.lines(&pointers)) {
+                locations[index] = Some(Location { file: text.name.clone(), line });
+            }
+        }
+        locations
+    }
+}
+
+impl JsonSchema for Tool {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Tool".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({
+            "description": "A tool in the shape of an MCP `tools/list` entry, with every field that its source declared. Only the name is constrained, since a report also records faulty declarations.",
+            "type": "object",
+            "required": ["name"],
+            "properties": {
+                "name": {"description": "The name that a call uses.", "type": "string", "minLength": 1},
+                "description": {"description": "What the tool says it does."},
+                "inputSchema": {"description": "The JSON Schema of its arguments."},
+                "outputSchema": {"description": "The JSON Schema of its result."},
+                "annotations": {"description": "Its hints about side effects."}
+            }
+        })
+    }
+}

@@ -1,0 +1,147 @@
+//! Running tooljury in a folder and a home of its own.
+
+pub mod http;
+pub mod judges;
+#[cfg(unix)]
+pub mod stdio;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+pub const LIBRARY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tasks/library/tools.json");
+pub const THERMOSTAT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tasks/thermostat/tools.json");
+
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub struct Sandbox {
+    folder: tempfile::TempDir,
+    variables: Vec<(String, String)>,
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self { folder: tempfile::tempdir().unwrap(), variables: Vec::new() }
+    }
+
+    pub fn with_variable(mut self, name: &str, value: &str) -> Self {
+        self.variables.push((name.into(), value.into()));
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl ToString) -> &Self {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), content.to_string()).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.read(name)).unwrap()
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tooljury"));
+        command.args(arguments).current_dir(self.folder.path()).stdin(Stdio::null());
+        command
+            .env("XDG_CONFIG_HOME", self.path("home/config"))
+            .env("APPDATA", self.path("home/config"));
+        command.env("TOOLJURY_CACHE_DIR", self.path("home/cache")).env("NO_COLOR", "1");
+        command.envs(self.variables.iter().cloned());
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Run {
+        Run::of(&mut self.command(arguments))
+    }
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+
+    #[track_caller]
+    pub fn exits(&self, code: i32) -> &Self {
+        assert_eq!(self.code, Some(code), "{}", self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(&self, words: &str) -> &Self {
+        assert!(self.stderr.contains(words), "expected `{words}` in:\n{}", self.stderr);
+        self
+    }
+
+    /// An error: its exit code and its cause, and no result.
+    #[track_caller]
+    pub fn fails(&self, code: i32, cause: &str) -> &Self {
+        assert_eq!(self.exits(code).says(cause).stdout, "");
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error}: {}", self.stderr))
+    }
+
+    /// The names that `surface` printed.
+    #[track_caller]
+    pub fn tool_names(&self) -> Vec<String> {
+        strings(&self.exits(0).json()["tools"], "name")
+    }
+}
+
+/// One field of each item of an array.
+#[track_caller]
+pub fn strings(items: &Value, field: &str) -> Vec<String> {
+    items
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|item| item[field].as_str().unwrap_or("null").into())
+        .collect()
+}
+
+#[track_caller]
+pub fn assert_conforms(report: &Value) {
+    let schema =
+        serde_json::from_str(include_str!("../../../schema/agent-tool-report.v1.schema.json"));
+    jsonschema::validate(&schema.unwrap(), report).unwrap();
+}
+
+/// Waits for something that another process is about to do.
+#[track_caller]
+pub fn eventually(mut has_happened: impl FnMut() -> bool) {
+    for _ in 0..6000 {
+        if has_happened() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    panic!("it never happened");
+}
