@@ -85,6 +85,11 @@ impl Secrets {
         self.add(origin, value, true);
     }
 
+    /// A judge's key may be a placeholder such as "ollama", which a reply may rightly hold.
+    pub fn add_key(&mut self, key: &str) {
+        self.add("the API key", key, false);
+    }
+
     pub fn add_header(&mut self, name: &str, value: &str) {
         let origin = format!("the header {name}");
         let credential = names_a_credential(name);
@@ -196,39 +201,51 @@ impl Secrets {
     }
 
     pub fn scrub(&self, foreign: &str) -> String {
-        Scrubber::new(self.by_value.iter()).text(foreign)
+        self.scrubber(|_, _| true).text(foreign)
     }
 
-    /// Cleans every key and string of `value`, and returns where the removed secrets came from.
+    /// For a message of our own with foreign text somewhere in it.
+    pub fn scrub_distinctive(&self, message: &str) -> String {
+        self.for_listing(&[]).text(message)
+    }
+
+    pub fn scrub_credentials(&self, text: &str) -> String {
+        self.scrubber(|_, exposure| exposure == Exposure::Credential).text(text)
+    }
+
     /// `names` are the listing's own: `--enable read_file` does not make `read_file` a secret.
-    pub fn scrub_json(&self, value: &mut Value, names: &[&str]) -> BTreeSet<String> {
-        let applies = |(value, secret): &(&String, &Secret)| match secret.exposure {
+    pub fn for_listing(&self, names: &[String]) -> Scrubber<'_> {
+        self.scrubber(|value, exposure| match exposure {
             Exposure::Word => false,
             Exposure::Unknown => !is_part_of_a_name(value, names),
             Exposure::Credential => true,
-        };
-        let mut scrubber = Scrubber::new(self.by_value.iter().filter(applies));
-        if !scrubber.secrets.is_empty() {
-            scrubber.json(value);
-        }
-        scrubber.found
+        })
+    }
+
+    fn scrubber(&self, applies: impl Fn(&str, Exposure) -> bool) -> Scrubber<'_> {
+        let mut secrets: Vec<_> = self
+            .by_value
+            .iter()
+            .filter(|(value, secret)| applies(value, secret.exposure))
+            .collect();
+        // A secret that holds another has to go first, or a part of it would stay.
+        secrets.sort_by_key(|(value, _)| std::cmp::Reverse(value.len()));
+        Scrubber { secrets, found: BTreeSet::new() }
     }
 }
 
-struct Scrubber<'a> {
+pub struct Scrubber<'a> {
     secrets: Vec<(&'a String, &'a Secret)>,
     found: BTreeSet<String>,
 }
 
-impl<'a> Scrubber<'a> {
-    fn new(secrets: impl Iterator<Item = (&'a String, &'a Secret)>) -> Self {
-        let mut secrets: Vec<_> = secrets.collect();
-        // A secret that holds another has to go first, or a part of it would stay.
-        secrets.sort_by_key(|(value, _)| std::cmp::Reverse(value.len()));
-        Self { secrets, found: BTreeSet::new() }
+impl Scrubber<'_> {
+    /// Where the secrets that were taken out came from.
+    pub fn into_origins(self) -> BTreeSet<String> {
+        self.found
     }
 
-    fn text(&mut self, text: &str) -> String {
+    pub fn text(&mut self, text: &str) -> String {
         let mut clean = text.to_owned();
         for (value, secret) in &self.secrets {
             if !clean.contains(value.as_str()) {
@@ -247,8 +264,10 @@ impl<'a> Scrubber<'a> {
         clean
     }
 
-    fn json(&mut self, value: &mut Value) {
+    /// Cleans every key, string and number.
+    pub fn json(&mut self, value: &mut Value) {
         match value {
+            _ if self.secrets.is_empty() => {}
             Value::String(text) => *text = self.text(text),
             Value::Array(items) => items.iter_mut().for_each(|item| self.json(item)),
             Value::Object(fields) => {
@@ -272,21 +291,28 @@ fn is_url(text: &str) -> bool {
     text.contains("://")
 }
 
+/// By its last word: `AUTH_TOKEN` is one, and `AUTH_MODE` is not.
 fn names_a_credential(name: &str) -> bool {
-    words::split(name).iter().any(|word| CREDENTIAL_WORDS.contains(&word.as_str()))
+    words::split(name).last().is_some_and(|word| CREDENTIAL_WORDS.contains(&word.as_str()))
 }
 
 fn reads_as_word(value: &str) -> bool {
     let is_lower = |text: &str| text.chars().all(|c| c.is_ascii_lowercase());
+    // Host and file names, such as openapi.json, are words with dots between.
+    if value.contains('.')
+        && value.split('.').all(|part| part.len() <= LONGEST_WORD && is_lower(part))
+    {
+        return true;
+    }
     let rest = value.strip_prefix(|c: char| c.is_ascii_uppercase()).unwrap_or(value);
     value.len() < DISTINCTIVE_LENGTH || (value.len() <= LONGEST_WORD && is_lower(rest))
 }
 
 /// True for `pull_requests` beside a tool `list_pull_requests`; never for a value with a digit or
 /// a capital, which no longer reads as the name of a feature.
-fn is_part_of_a_name(value: &str, names: &[&str]) -> bool {
+fn is_part_of_a_name(value: &str, names: &[String]) -> bool {
     let plain = value.chars().all(|c| c.is_ascii_lowercase() || c == '_' || c == '-');
-    names.iter().any(|name| *name == value || (plain && name.contains(value)))
+    names.iter().any(|name| name == value || (plain && name.contains(value)))
 }
 
 #[cfg(test)]
@@ -302,7 +328,7 @@ mod tests {
 
     fn listed(secrets: &Secrets, description: &str) -> Value {
         let mut value = json!(description);
-        secrets.scrub_json(&mut value, &["list_pull_requests"]);
+        secrets.for_listing(&["list_pull_requests".into()]).json(&mut value);
         value
     }
 

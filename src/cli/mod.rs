@@ -1,8 +1,12 @@
 //! The command line: one file for each command.
 
-mod inputs;
+mod gate;
+mod jury_args;
+mod lint;
+mod logout;
 mod output;
 mod scan;
+mod source_args;
 mod surface;
 mod tasks;
 mod thresholds;
@@ -37,8 +41,10 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Scan(scan::Args),
+    Lint(lint::Args),
     Surface(surface::Args),
     Tasks(tasks::Args),
+    Logout(logout::Args),
     Thresholds(thresholds::Args),
 }
 
@@ -59,6 +65,8 @@ fn run(command: Command, console: &Console) -> Result<Exit> {
     let work = async {
         match command {
             Command::Scan(args) => scan::run(args, console).await,
+            Command::Lint(args) => lint::run(args, console).await,
+            Command::Logout(args) => logout::run(args, console),
             Command::Surface(args) => surface::run(args, console).await,
             Command::Tasks(args) => tasks::run(args, console).await,
             Command::Thresholds(args) => thresholds::run(args, console).await,

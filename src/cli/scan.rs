@@ -1,7 +1,8 @@
 use std::path::{Path, PathBuf};
 
-use super::inputs::{JuryArgs, PlanArgs, SourceArgs};
-use super::output;
+use super::jury_args::{JuryArgs, PlanArgs};
+use super::source_args::SourceArgs;
+use super::{gate, output};
 use crate::console::Console;
 use crate::error::{Exit, Result};
 use crate::render::terminal;
@@ -18,6 +19,9 @@ use crate::{files, text};
 Examples:
   tooljury scan tools.json
   tooljury scan -- npx -y @modelcontextprotocol/server-filesystem .
+  tooljury scan https://mcp.example.com/mcp --header 'Authorization: Bearer ${TOKEN}'
+  tooljury scan .mcp.json --server notes
+  tooljury scan openapi.yaml --tag billing
   tooljury scan tools.json --judges judges.toml --suite tasks.yaml --fail-under 80")]
 pub struct Args {
     /// Where to save the report [default: a new tooljury-report.json, unless --json is given]
@@ -27,7 +31,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     /// Exit with 1 when the score is below this
-    #[arg(long, value_name = "N", value_parser = percentage)]
+    #[arg(long, value_name = "N", value_parser = gate::percentage)]
     fail_under: Option<f64>,
     /// Use these tasks, saved by `tasks` or typed, instead of writing new ones
     #[arg(long, value_name = "FILE", help_heading = "Tasks", conflicts_with_all = ["tasks_per_tool", "min_tasks"])]
@@ -38,13 +42,6 @@ pub struct Args {
     plan: PlanArgs,
     #[command(flatten)]
     jury: JuryArgs,
-}
-
-pub fn percentage(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|value| (0.0..=100.0).contains(value))
-        .ok_or("give a number from 0 to 100")
 }
 
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
@@ -73,7 +70,7 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     } else {
         output::print(&format!("{}{}\n", terminal::summary(&report), saved.unwrap_or_default()))?;
     }
-    Ok(gate(&report, args.fail_under, console))
+    Ok(verdict(&report, args.fail_under, console))
 }
 
 /// An earlier report may have been paid for, so it is never overwritten unasked.
@@ -83,7 +80,7 @@ fn unused_name() -> PathBuf {
     names.into_iter().find(|name| !name.exists()).unwrap_or_default()
 }
 
-fn gate(report: &Report, floor: Option<f64>, console: &Console) -> Exit {
+fn verdict(report: &Report, floor: Option<f64>, console: &Console) -> Exit {
     let Score { value, complete, judges, .. } = &report.score;
     if !complete {
         for judge in judges.iter().filter(|judge| judge.missing > 0) {
@@ -96,11 +93,5 @@ fn gate(report: &Report, floor: Option<f64>, console: &Console) -> Exit {
         }
         return Exit::Incomplete;
     }
-    match value.zip(floor) {
-        Some((value, floor)) if value < floor => {
-            console.say(format!("The score {value} is below --fail-under {floor}."));
-            Exit::GateFailed
-        }
-        _ => Exit::Done,
-    }
+    value.map_or(Exit::Incomplete, |value| gate::at_least(floor, value, console))
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use super::inputs::SourceArgs;
 use super::output;
+use super::source_args::SourceArgs;
 use crate::console::Console;
 use crate::error::{Exit, Result};
 use crate::jury::Config;
@@ -12,7 +12,8 @@ use crate::jury::Config;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  tooljury surface -- npx -y @modelcontextprotocol/server-memory > tools.json")]
+  tooljury surface -- npx -y @modelcontextprotocol/server-memory > tools.json
+  tooljury surface openapi.yaml --include 'GET /pets*'")]
 pub struct Args {
     /// Save the snapshot here instead of printing it
     #[arg(long, short, value_name = "FILE")]
@@ -29,10 +30,6 @@ pub struct Args {
 
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let surface = args.source.read(&Config::load(args.judges.as_deref())?, console).await?;
-    #[derive(serde::Serialize)]
-    struct Snapshot<'a> {
-        tools: &'a [crate::surface::Tool],
-    }
-    output::deliver(&output::json(&Snapshot { tools: &surface.tools }), args.out.as_deref())?;
+    output::deliver(&output::json(&surface.snapshot()), args.out.as_deref())?;
     Ok(Exit::Done)
 }

@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
-use super::inputs::{JuryArgs, PlanArgs, SourceArgs};
+use super::jury_args::{JuryArgs, PlanArgs};
 use super::output;
+use super::source_args::SourceArgs;
 use crate::console::Console;
 use crate::error::{Exit, Result};
 use crate::{files, text};

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use indexmap::IndexMap;
 
-use super::inputs::JuryArgs;
+use super::jury_args::JuryArgs;
 use super::output;
 use crate::console::Console;
 use crate::error::{Error, Exit, Result};

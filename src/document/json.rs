@@ -9,14 +9,17 @@ use serde_json::Value;
 use super::{MAX_DEPTH, MAX_VALUES, Syntax, too_deep};
 use crate::error::{Error, Result};
 
-/// Parses one message from a server, which has to be JSON proper.
-pub fn parse_message(bytes: &[u8]) -> Result<Value> {
+/// Parses one message from a server: `None` when it is not JSON, an error when it is past a limit.
+pub fn parse_if_message(bytes: &[u8]) -> Result<Option<Value>> {
     check_limits(bytes)?;
-    serde_json::from_slice(bytes).or_else(|_| {
+    Ok(serde_json::from_slice(bytes).ok().or_else(|| {
         let text = String::from_utf8_lossy(bytes);
-        serde_json::from_str(&mend_surrogates(text.trim_start_matches('\u{feff}')))
-            .map_err(|error| Error::incomplete(format!("not valid JSON: {error}")))
-    })
+        serde_json::from_str(&mend_surrogates(text.trim_start_matches('\u{feff}'))).ok()
+    }))
+}
+
+pub fn parse_message(bytes: &[u8]) -> Result<Value> {
+    parse_if_message(bytes)?.ok_or_else(|| Error::incomplete("the answer is not JSON"))
 }
 
 pub(super) fn parse(text: &mut String) -> Result<(Value, Syntax)> {

@@ -20,6 +20,12 @@ impl SourceText {
                 walk.json(&self.content);
             }
             Syntax::Yaml => walk.yaml(&self.content),
+            Syntax::Toml => {
+                return pointers
+                    .iter()
+                    .map(|pointer| super::toml::line_of(&self.content, pointer))
+                    .collect();
+            }
         }
         let line = |pointer: &&str| ancestors(pointer).find_map(|at| walk.lines[at]).unwrap_or(1);
         pointers.iter().map(line).collect()

@@ -1,8 +1,9 @@
-//! Reading JSON and YAML as people really save them, within fixed limits.
+//! Reading JSON, YAML and TOML as people really save them, within fixed limits.
 
 mod decode;
 mod json;
 mod locate;
+mod toml;
 mod yaml;
 
 use std::path::Path;
@@ -11,8 +12,9 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+pub use self::toml::toml_error;
 pub use decode::decode;
-pub use json::{depth, parse_message};
+pub use json::{depth, parse_if_message, parse_message};
 
 use crate::error::{Error, Result};
 use crate::files;
@@ -43,6 +45,13 @@ enum Syntax {
     /// Several JSON values in a row, read as one array.
     JsonLines,
     Yaml,
+    Toml,
+}
+
+impl SourceText {
+    pub fn size(&self) -> usize {
+        self.content.len()
+    }
 }
 
 impl Document {
@@ -62,7 +71,9 @@ impl Document {
             return Err(Error::input("is HTML or XML, not JSON or YAML")
                 .fix("if it came from a web page, use the link to the raw file"));
         }
-        let (value, syntax) = if start.starts_with(['{', '[', '/']) {
+        let (value, syntax) = if toml::is_toml(&name, start) {
+            (toml::parse(&content)?, Syntax::Toml)
+        } else if start.starts_with(['{', '[', '/']) {
             match json::parse(&mut content) {
                 // YAML may open with a brace too, but broken JSON must not pass as YAML.
                 Err(_) if name.ends_with(".yaml") || name.ends_with(".yml") => {

@@ -47,6 +47,15 @@ fn yaml_keeps_words_that_only_look_like_booleans() {
 }
 
 #[test]
+fn yaml_and_json_agree_on_huge_integers_and_odd_keys() {
+    let yaml = parse("low: -9223372036854776000\nnull: 1\ntrue: 2\n1.5: 3").unwrap().value;
+    assert_eq!(
+        yaml,
+        parse(r#"{"low": -9223372036854776000, "null": 1, "true": 2, "1.5": 3}"#).unwrap().value
+    );
+}
+
+#[test]
 fn deep_nesting_is_refused() {
     assert!(refusal("[".repeat(100_000)).contains("limit of 120 levels"));
     assert!(refusal(format!("a: {}", "[".repeat(100_000))).contains("YAML"));

@@ -234,25 +234,20 @@ fn lookup<'a, T>(known: &'a IndexMap<String, T>, kind: &str, name: &str) -> Resu
     })
 }
 
-/// toml's own message quotes the offending line, which may hold a pasted key.
 fn syntax_error(text: &str, error: &toml::de::Error) -> Error {
-    let offset = error.span().map_or(0, |span| span.start);
-    let line = text.as_bytes()[..offset].iter().filter(|byte| **byte == b'\n').count() + 1;
-    let message = error.message();
-    if !message.starts_with("unknown field") {
-        let cause: Vec<_> = message.split('"').step_by(2).map(str::trim).collect();
-        return Error::input(format!("line {line}: {}", cause.join("")))
-            .fix("docs/judges.md describes the file");
-    }
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    let key = quoted.next().unwrap_or_default();
+    let plain = document::toml_error(text, error);
+    let Some((line, names)) = plain.cause.split_once("unknown field") else {
+        return plain.fix("docs/judges.md describes the file");
+    };
+    let mut names = names.split('`').skip(1).step_by(2);
+    let key = names.next().unwrap_or_default();
     let fix = match key {
         "api_key" | "key" | "token" => {
             "keep the key in an environment variable, and name that in `api_key_env`".into()
         }
-        _ => text::suggest(key, quoted),
+        _ => text::suggest(key, names),
     };
-    Error::input(format!("line {line}: there is no setting `{key}`")).fix(fix)
+    Error::input(format!("{line}there is no setting `{key}`")).fix(fix)
 }
 
 #[cfg(test)]

@@ -50,7 +50,7 @@ fn offer(tool: &Tool) -> ToolSpec {
     let declared = Some(tool.input_schema()).filter(|schema| schema.is_object()).cloned();
     ToolSpec {
         name: tool.name().into(),
-        description: tool.description().into(),
+        description: tool.prose(),
         parameters: declared.unwrap_or_else(|| json!({"type": "object", "properties": {}})),
     }
 }

@@ -46,7 +46,7 @@ impl Client {
         secrets.add_url("base_url", &connection.base_url);
         let mut headers = HeaderMap::new();
         if let Some(key) = &connection.key {
-            secrets.add_credential("the API key", key);
+            secrets.add_key(key);
             let value = HeaderValue::try_from(format!("Bearer {key}")).map_err(|_| {
                 Error::input("its API key holds a character that no header can carry")
             })?;
@@ -109,7 +109,7 @@ impl Client {
             _ => return Err(Setback::Rejected(quoted())),
         }
         let mut body = document::parse_message(&bytes).unwrap_or_default();
-        self.secrets.scrub_json(&mut body, &[]);
+        self.secrets.for_listing(&[]).json(&mut body);
         match chat::reply(&body) {
             Some(reply) if reply.is_empty() => Err(Setback::Passing("the reply was empty".into())),
             Some(reply) if reply.ending == Ending::CutOff => {

@@ -1,4 +1,5 @@
 //! Renderings of a report. Each reads the report alone.
 
+pub mod findings;
 mod style;
 pub mod terminal;

@@ -2,13 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use indexmap::IndexMap;
-
+use super::findings;
 use super::style::{BOLD, CAUTION, DIM, bar, column, figure, foreign, of_score, paint};
 use crate::jury::{Ballot, Outcome};
-use crate::lint::{Defect, Severity};
+use crate::lint::Defect;
 use crate::report::Report;
-use crate::score::{Standing, ToolScore};
+use crate::score::{OriginScore, Standing, ToolScore};
 use crate::suite::{Task, View};
 use crate::text::{self, count};
 
@@ -20,6 +19,7 @@ pub fn summary(report: &Report) -> String {
         verdict(report),
         categories(report),
         judges(report),
+        origins(report),
         worst_tools(report),
         defects(&report.defects),
         caveats(report),
@@ -170,30 +170,30 @@ fn mistake(task: &Task, ballot: &Ballot) -> String {
 }
 
 fn defects(defects: &[Defect]) -> Vec<String> {
-    let mut by_rule = IndexMap::<_, Vec<_>>::new();
-    for defect in defects {
-        by_rule.entry((defect.severity, &*defect.rule)).or_default().push(defect);
-    }
-    by_rule.sort_by_cached_key(|(severity, _), found| (*severity, std::cmp::Reverse(found.len())));
+    let mut by_rule = findings::by_rule(defects);
     by_rule.truncate(COMMONEST_RULES);
-    let rules = column(by_rule.keys().map(|(_, rule)| *rule), 40);
+    let rules = column(by_rule.iter().map(|found| &*found[0].rule), 40);
     let line = |(found, rule): (&Vec<&Defect>, String)| {
-        let Defect { severity, tool, evidence, .. } = found[0];
-        let tool = tool.as_ref().map(|tool| format!("{}: ", foreign(tool, 48))).unwrap_or_default();
-        let example = paint(DIM, format!("{tool}{}", foreign(evidence, 80)));
-        format!("  {:>4} × {rule}  {}  {example}", found.len(), severity_label(*severity))
+        let (severity, example) =
+            (findings::severity_label(found[0].severity), findings::evidence(found[0], 80));
+        format!("  {:>4} × {rule}  {severity}  {}", found.len(), paint(DIM, example))
     };
-    let heading = (!defects.is_empty())
-        .then(|| paint(BOLD, "Defects") + &paint(DIM, format!(" ({} in all)", defects.len())));
-    heading.into_iter().chain(by_rule.values().zip(rules).map(line)).collect()
+    let total = paint(DIM, format!(" ({} in all; `tooljury lint` lists them)", defects.len()));
+    let heading = (!defects.is_empty()).then(|| paint(BOLD, "Defects") + &total);
+    heading.into_iter().chain(by_rule.iter().zip(rules).map(line)).collect()
 }
 
-fn severity_label(severity: Severity) -> String {
-    match severity {
-        Severity::Error => paint(of_score(0.0), "error  "),
-        Severity::Warning => paint(CAUTION, "warning"),
-        Severity::Note => "note   ".into(),
-    }
+fn origins(report: &Report) -> Vec<String> {
+    let origins = &report.score.origins;
+    let line = |(origin, name): (&OriginScore, String)| {
+        let figures = origin.selection.zip(origin.lost_to_others).map(|(selection, lost)| {
+            format!("chosen {selection:>3.0}%, lost to other sources {lost:>3.0}%")
+        });
+        format!("  {name}  {:>9}  {}", count(origin.tools, "tool"), figures.unwrap_or_default())
+    };
+    let lines =
+        origins.iter().zip(column(origins.iter().map(|origin| &*origin.name), 32)).map(line);
+    (!origins.is_empty()).then(|| paint(BOLD, "Sources")).into_iter().chain(lines).collect()
 }
 
 /// What a reader must know before quoting the score.

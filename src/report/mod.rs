@@ -1,10 +1,14 @@
 //! The `agent-tool-report`: everything needed to recompute a score, and nothing about the machine.
 
+mod lint;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::lint::LintReport;
+
 use crate::jury::{Ballot, JuryRecord, Status};
-use crate::lint::{self, Defect};
+use crate::lint::{Defect, RULESET, declared};
 use crate::score::{self, Evidence, Score, rubric};
 use crate::suite::Suite;
 use crate::surface::{Fault, Source, Surface, Tool};
@@ -79,7 +83,7 @@ pub struct SurfaceRecord {
 
 impl Report {
     pub fn new(surface: Surface, suite: Suite, jury: JuryRecord, ballots: Vec<Ballot>) -> Self {
-        let defects = lint::declared(&surface);
+        let defects = declared(&surface);
         let score = score::compute(&Evidence {
             surface: &surface,
             suite: &suite,
@@ -122,7 +126,7 @@ impl Scanner {
 
 impl Rubric {
     fn current() -> Self {
-        Self { version: rubric::VERSION.into(), ruleset: lint::RULESET.into() }
+        Self { version: rubric::VERSION.into(), ruleset: RULESET.into() }
     }
 }
 

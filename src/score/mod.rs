@@ -1,6 +1,7 @@
 //! The score, as a pure function of the ballots and the defects. SPEC.md gives every formula.
 
 pub mod declaration;
+mod origins;
 mod panel;
 mod provisional;
 pub mod rubric;
@@ -10,7 +11,9 @@ mod types;
 
 use std::collections::BTreeMap;
 
-pub use types::{Categories, Category, Confusion, Grade, JudgeScore, Score, Standing, ToolScore};
+pub use types::{
+    Categories, Category, Confusion, Grade, JudgeScore, OriginScore, Score, Standing, ToolScore,
+};
 
 use self::panel::Panel;
 use self::statistics::{mean, rounded};
@@ -41,6 +44,7 @@ pub fn compute(evidence: &Evidence) -> Score {
         weight: category.weight(),
     };
     let value = panel.score().map(rounded);
+    let tools = tool_scores(evidence, &panel);
 
     let mut score = Score {
         value,
@@ -62,7 +66,8 @@ pub fn compute(evidence: &Evidence) -> Score {
             },
         },
         judges,
-        tools: tool_scores(evidence, &panel),
+        origins: origins::scores(evidence, &panel, &tools),
+        tools,
     };
     score.provisional_reasons = provisional::reasons(evidence, &score);
     score.provisional = !score.provisional_reasons.is_empty();
@@ -95,7 +100,11 @@ fn tool_scores<'a>(evidence: &Evidence<'a>, panel: &Panel<'a>) -> Vec<ToolScore>
             let value = |category| {
                 let values =
                     kept.iter().filter_map(|judge| panel.tally.value_on(*judge, category, tasks));
-                mean(values).filter(|_| panel.measures(category)).map(rounded)
+                mean(values)
+                    .filter(|_| {
+                        panel.measures(category) && panel.tally.applies(category, Some(name))
+                    })
+                    .map(rounded)
             };
             let ballots = kept
                 .iter()

@@ -1,6 +1,6 @@
 //! From ballots to each judge's share of right answers.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
@@ -38,6 +38,8 @@ pub struct Tally<'a> {
     repeats: usize,
     /// The tasks of each tool, and under `None` the no-call tasks.
     strata: IndexMap<Option<&'a str>, Vec<usize>>,
+    /// The tools that are only chosen.
+    skills: HashSet<&'a str>,
     /// What a missing ballot counts as. `None` leaves it out.
     assumed: Option<f64>,
 }
@@ -60,7 +62,14 @@ impl<'a> Tally<'a> {
         for (index, task) in suite.tasks.iter().enumerate() {
             strata.entry(task.expect.tool.as_deref()).or_default().push(index);
         }
-        Self { ballots, repeats: jury.repeats as usize, strata, assumed }
+        let skills = evidence
+            .surface
+            .tools
+            .iter()
+            .filter(|tool| !tool.takes_arguments())
+            .map(|tool| tool.name())
+            .collect();
+        Self { ballots, repeats: jury.repeats as usize, strata, skills, assumed }
     }
 
     pub fn missing(&self, judge: usize) -> usize {
@@ -74,8 +83,16 @@ impl<'a> Tally<'a> {
 
     /// The groups of tasks that weigh equally in a category.
     pub fn strata(&self, category: Judged) -> impl Iterator<Item = &[usize]> {
-        let belongs = move |tool: &Option<&str>| tool.is_none() == (category == Judged::Restraint);
+        let belongs = move |tool: &Option<&str>| self.applies(category, *tool);
         self.strata.iter().filter(move |(tool, _)| belongs(tool)).map(|(_, tasks)| tasks.as_slice())
+    }
+
+    pub fn applies(&self, category: Judged, tool: Option<&str>) -> bool {
+        match category {
+            Judged::Selection => tool.is_some(),
+            Judged::Arguments => tool.is_some_and(|tool| !self.skills.contains(tool)),
+            Judged::Restraint => tool.is_none(),
+        }
     }
 
     pub fn tasks_of(&self, tool: &'a str) -> &[usize] {

@@ -32,6 +32,9 @@ pub struct Score {
     pub categories: Categories,
     /// Each judge's own figures.
     pub judges: Vec<JudgeScore>,
+    /// The kept judges' figures for each source, in a surface of several.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub origins: Vec<OriginScore>,
     /// The kept judges' figures for each tool.
     pub tools: Vec<ToolScore>,
 }
@@ -100,6 +103,19 @@ pub enum Standing {
     TrimmedHigh,
     /// Too many of its ballots are missing.
     Absent,
+}
+
+/// The figures of one source among several.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct OriginScore {
+    /// The origin that its tools are tagged with.
+    pub name: String,
+    /// How many tools it has.
+    pub tools: usize,
+    /// The mean selection of its tools.
+    pub selection: Option<f64>,
+    /// The mean share of the ballots on its tools that went to a tool of another source.
+    pub lost_to_others: Option<f64>,
 }
 
 /// One tool's figures.

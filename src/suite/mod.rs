@@ -97,12 +97,17 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// A fifth of the smallest suite, and an eighth of the call tasks of a large one.
-    fn no_call_tasks(&self, tools: usize) -> usize {
-        self.min_tasks.div_ceil(5).max(tools * self.tasks_per_tool / 8).max(1)
+    /// A fifth of the smallest suite or an eighth of a large one's call tasks, and more where
+    /// call tasks were dropped and the suite would otherwise be short.
+    fn no_call_tasks(&self, tools: usize, call_tasks: usize) -> usize {
+        self.min_tasks
+            .div_ceil(5)
+            .max(tools * self.tasks_per_tool / 8)
+            .max(self.min_tasks.saturating_sub(call_tasks))
     }
 
-    fn tasks_for_each_tool(&self, tools: usize, no_call_tasks: usize) -> usize {
+    fn tasks_for_each_tool(&self, tools: usize, no_call_tasks_at_hand: usize) -> usize {
+        let no_call_tasks = self.no_call_tasks(tools, self.min_tasks).min(no_call_tasks_at_hand);
         self.min_tasks.saturating_sub(no_call_tasks).div_ceil(tools).max(self.tasks_per_tool)
     }
 

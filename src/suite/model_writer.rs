@@ -67,7 +67,7 @@ pub async fn write(
 ) -> Result<Suite> {
     let tools = surface.callable();
     let drawers: Vec<_> = tools.iter().map(|tool| Drawer::new(tool)).collect();
-    let unrelated = off_topic::choose(&tools, plan);
+    let mut unrelated = off_topic::choose(&tools, plan.seed);
     let count = plan.tasks_for_each_tool(tools.len(), unrelated.len());
     let slots_of = |tool| (0..count).map(move |index| Slot { tool, index, setback: String::new() });
     let mut open: Vec<_> = (0..tools.len()).flat_map(slots_of).collect();
@@ -114,6 +114,7 @@ pub async fn write(
         reason: format!("{} of {count} tasks dropped: {}", slots.len(), slots[0].setback),
     });
     written.iter_mut().for_each(|tasks| tasks.sort_by_key(|(index, _)| *index));
+    unrelated.truncate(plan.no_call_tasks(tools.len(), written.iter().map(Vec::len).sum()));
     let no_calls = unrelated
         .iter()
         .enumerate()
@@ -159,7 +160,7 @@ fn brief(tool: &Tool, arguments: &Map<String, Value>, style: &str) -> String {
         (name.clone(), text::clip(description.unwrap_or_default(), 300).into())
     };
     let parameters: Map<_, _> = arguments.keys().map(about).collect();
-    let description = text::clip(tool.description(), 1_500);
+    let description = text::clip(&tool.prose(), 1_500);
     json!({"tool": tool.name(), "description": description, "parameters": parameters, "arguments": arguments, "style": style})
         .to_string()
 }

@@ -7,7 +7,6 @@ use std::collections::HashSet;
 
 use rand::seq::SliceRandom;
 
-use super::Plan;
 use crate::digest;
 use crate::surface::Tool;
 use crate::text::words;
@@ -15,11 +14,12 @@ use crate::text::words;
 /// One a line: a request, then the words that would show that some tool might serve it after all.
 pub const REQUESTS: &str = include_str!("off_topic.txt");
 
-pub fn choose(tools: &[&Tool], plan: Plan) -> Vec<&'static str> {
+/// Those that suit the tools, in a seeded order.
+pub fn choose(tools: &[&Tool], seed: u64) -> Vec<&'static str> {
     let declared = tools.iter().flat_map(|tool| [tool.name(), tool.description()]);
     let declared: HashSet<String> = declared.flat_map(words::terms).collect();
     let mut lines: Vec<_> = REQUESTS.lines().filter_map(|line| line.split_once(" | ")).collect();
-    lines.shuffle(&mut digest::rng(plan.seed, &["no-call"]));
+    lines.shuffle(&mut digest::rng(seed, &["no-call"]));
     lines.retain(|(_, topic)| !words::terms(topic).iter().any(|term| declared.contains(term)));
-    lines.into_iter().map(|(request, _)| request).take(plan.no_call_tasks(tools.len())).collect()
+    lines.into_iter().map(|(request, _)| request).collect()
 }

@@ -63,7 +63,7 @@ pub fn write(surface: &Surface, plan: Plan) -> Suite {
     let tools = surface.callable();
     let (names, descriptions) = (View::Names.texts(&tools), View::Descriptions.texts(&tools));
     let boilerplate = boilerplate(&descriptions);
-    let unrelated = off_topic::choose(&tools, plan);
+    let mut unrelated = off_topic::choose(&tools, plan.seed);
     let count = plan.tasks_for_each_tool(tools.len(), unrelated.len());
 
     let for_tool = |(index, tool): (usize, &&Tool)| {
@@ -72,6 +72,7 @@ pub fn write(surface: &Surface, plan: Plan) -> Suite {
     };
     let (tasks, gaps): (Vec<_>, Vec<_>) = tools.par_iter().enumerate().map(for_tool).unzip();
     let mut tasks = tasks.concat();
+    unrelated.truncate(plan.no_call_tasks(tools.len(), tasks.len()));
     let views = [View::Descriptions, View::Names].into_iter().cycle();
     tasks.extend(
         unrelated

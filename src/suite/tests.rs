@@ -68,12 +68,9 @@ fn a_description_with_no_word_of_its_own_counts_as_blank() {
 
 #[test]
 fn a_no_call_task_is_not_asked_of_a_surface_that_might_serve_it() {
-    let all = Plan { min_tasks: 1000, ..PLAN };
     let asks_for_water = |description: &str| {
         let surface = Surface::for_test(json!([{"name": "a", "description": description}]));
-        off_topic::choose(&surface.callable(), all)
-            .iter()
-            .any(|request| request.starts_with("Water"))
+        off_topic::choose(&surface.callable(), 1).iter().any(|request| request.starts_with("Water"))
     };
     assert!(asks_for_water("Adds numbers."));
     assert!(!asks_for_water("Starts the sprinklers."));

@@ -70,7 +70,7 @@ fn parameters(tool: &Tool) -> indexmap::IndexMap<&str, Shape<'_>> {
 }
 
 fn everything(tool: &Tool) -> String {
-    let mut text = format!("{}: {}", spaced(tool.name()), tool.description());
+    let mut text = format!("{}: {}", spaced(tool.name()), tool.prose());
     for (name, shape) in parameters(tool) {
         text += &format!(" {}: {}", spaced(name), shape.text("description").unwrap_or_default());
     }
@@ -79,7 +79,7 @@ fn everything(tool: &Tool) -> String {
 
 /// Each name as words, without those that every name shares, such as a product's prefix.
 fn names(tools: &[&Tool]) -> Vec<String> {
-    let names: Vec<String> = tools.iter().map(|tool| spaced(tool.name())).collect();
+    let names: Vec<String> = tools.iter().map(|tool| spaced(tool.label())).collect();
     let holders = count_holders(names.iter().map(|name| name.split(' ').collect()));
     let distinctive = |name: &String| {
         let kept: Vec<_> = name.split(' ').filter(|word| holders[word] < names.len()).collect();
@@ -99,7 +99,7 @@ fn descriptions(tools: &[&Tool]) -> Vec<String> {
         count_holders(terms.iter().map(|terms| terms.iter().map(String::as_str).collect()));
     let is_common = |term: &str| holders[term] > 1 && holders[term] * 2 > tools.len();
     let shown = tools.iter().zip(texts).zip(&terms).map(|((tool, text), terms)| {
-        let declared = parameters(tool).into_keys().chain([tool.name()]);
+        let declared = parameters(tool).into_keys().chain([tool.label()]);
         let declared: HashSet<_> = declared.flat_map(words::terms).collect();
         let has_own_word = terms.iter().any(|term| !declared.contains(term) && !is_common(term));
         if has_own_word { text } else { String::new() }

@@ -1,37 +1,129 @@
-//! A saved `tools/list` answer.
+//! Saved lists of tools: MCP listings, snapshots, and the function lists of model providers.
+
+use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::detect::LIST_FIELDS;
 use super::tool::Anchor;
-use super::{FaultKind, Source, SourceKind, Surface, Tool};
-use crate::document::Document;
+use super::{FaultKind, Location, Source, SourceKind, Surface, Tool, check_tool_count, functions};
+use crate::document::{Document, SourceText};
 use crate::error::{Error, Result};
 
-pub fn read(mut document: Document) -> Result<Surface> {
-    let mut surface = Surface::of(Source::new(&document.text.name, SourceKind::McpListing));
-    let at = ["/result/tools", "/tools", ""]
-        .into_iter()
-        .find(|at| document.value.pointer(at).is_some_and(Value::is_array))
-        .ok_or_else(|| Error::input("holds no tool list").fix("expected {\"tools\": [...]}"))?;
-    let cursor = document.value.pointer(&at.replace("tools", "nextCursor"));
-    if cursor.and_then(Value::as_str).is_some_and(|cursor| !cursor.is_empty()) {
-        return Err(Error::input("is one page of a longer listing").fix("scan the live server"));
+/// Reads a list that may be of either kind, or a log of several pages.
+pub fn read(mut document: Document, at: &str) -> Result<Surface> {
+    let mut list = Flattened::default();
+    if let Some(page) = at.strip_suffix("/tools").and_then(|page| document.value.pointer(page)) {
+        list.has_more = has_next_page(page);
     }
-    let Some(Value::Array(entries)) = document.value.pointer_mut(at).map(Value::take) else {
-        return Ok(surface);
-    };
-    for (index, entry) in entries.into_iter().enumerate() {
-        let anchor = Anchor {
-            within: String::new(),
-            text: document.text.clone(),
-            at: format!("{at}/{index}"),
-        };
-        match Tool::new(entry, vec![anchor]) {
-            Some(tool) => surface.tools.push(tool),
-            None => {
-                surface.fault(FaultKind::BadEntry, format!("entry {} has no name", index + 1), None)
-            }
+    list.add(document.value.pointer_mut(at).map(Value::take).unwrap_or_default(), at.into())?;
+    if list.has_more {
+        return Err(Error::input("is one page of a longer listing: it has a `nextCursor`")
+            .fix("scan the server itself, or save every page with `tooljury surface`"));
+    }
+    let entries = || list.entries.iter().map(|(_, entry)| entry);
+    let is_mcp = entries().any(|entry| entry.get("inputSchema").is_some())
+        || !entries().any(functions::is_declaration);
+    let kind = if is_mcp { SourceKind::McpListing } else { SourceKind::Functions };
+
+    let mut tools = Vec::new();
+    for (at, entry) in list.entries {
+        let is_function =
+            !is_mcp || (entry.get("inputSchema").is_none() && functions::is_declaration(&entry));
+        let anchor = Anchor::new("", &document.text, &at);
+        match is_function {
+            true if functions::is_built_in(&entry) => {}
+            true => tools.push((at, functions::read(entry, anchor))),
+            false => tools.push((at, Tool::new(entry, vec![anchor]))),
         }
     }
-    Ok(surface)
+    Ok(collect(Source::new(&document.text.name, kind), &document.text, tools))
+}
+
+/// Takes the tools as they stand, so that they hash as they did when they were saved.
+pub fn read_snapshot(mut document: Document, at: &str) -> Surface {
+    let entries = entries_at(&mut document, at);
+    let tool = |(at, entry): (String, _)| {
+        (at.clone(), Tool::new(entry, vec![Anchor::new("", &document.text, &at)]))
+    };
+    let tools = entries.into_iter().map(tool).collect();
+    collect(Source::new(&document.text.name, SourceKind::Snapshot), &document.text, tools)
+}
+
+/// Moves out the items of the array at a pointer, each with its own pointer.
+pub fn entries_at(document: &mut Document, at: &str) -> Vec<(String, Value)> {
+    let Some(Value::Array(entries)) = document.value.pointer_mut(at).map(Value::take) else {
+        return Vec::new();
+    };
+    entries.into_iter().enumerate().map(|(index, entry)| (format!("{at}/{index}"), entry)).collect()
+}
+
+/// An entry that gave no tool becomes a fault, and the others are kept.
+pub fn collect(
+    source: Source,
+    text: &Arc<SourceText>,
+    entries: Vec<(String, Option<Tool>)>,
+) -> Surface {
+    let mut surface = Surface::of(source);
+    let unread: Vec<&str> =
+        entries.iter().filter(|(_, tool)| tool.is_none()).map(|(at, _)| &**at).collect();
+    if !unread.is_empty() {
+        for line in text.lines(&unread) {
+            let location = Location { file: text.name.clone(), line };
+            surface.fault(
+                FaultKind::BadEntry,
+                format!("the entry on line {line} has no name"),
+                Some(location),
+            );
+        }
+    }
+    surface.tools.extend(entries.into_iter().filter_map(|(_, tool)| tool));
+    surface
+}
+
+#[derive(Default)]
+struct Flattened {
+    entries: Vec<(String, Value)>,
+    /// Whether the last page seen points at another.
+    has_more: bool,
+}
+
+impl Flattened {
+    /// Opens pages, JSON-RPC envelopes, Gemini's groups and OpenAI's namespaces.
+    fn add(&mut self, mut value: Value, at: String) -> Result<()> {
+        if let Value::Array(items) = value {
+            return items
+                .into_iter()
+                .enumerate()
+                .try_for_each(|(index, item)| self.add(item, format!("{at}/{index}")));
+        }
+        if value.get("jsonrpc").is_some() {
+            // A saved conversation also holds the handshake and notifications.
+            let is_page = value["result"].get("tools").is_some();
+            return if is_page {
+                self.add(value["result"].take(), format!("{at}/result"))
+            } else {
+                Ok(())
+            };
+        }
+        let is_group = value.get("name").is_none() || value["type"] == "namespace";
+        let list =
+            LIST_FIELDS.into_iter().find(|field| value.pointer(field).is_some_and(Value::is_array));
+        let Some(field) = list.filter(|_| is_group) else {
+            self.entries.push((at, value));
+            return check_tool_count(self.entries.len());
+        };
+        self.has_more = has_next_page(&value);
+        self.add(
+            value.pointer_mut(field).map(Value::take).unwrap_or_default(),
+            format!("{at}{field}"),
+        )
+    }
+}
+
+/// A saved page cannot be asked whether its empty cursor means more, and it nearly always does not.
+fn has_next_page(page: &Value) -> bool {
+    [&page["nextCursor"], &page["next_cursor"]]
+        .into_iter()
+        .any(|cursor| !cursor.is_null() && cursor != "")
 }

@@ -1,21 +1,39 @@
 //! Readers for every kind of source. All of them end in one [`Surface`].
 
+mod agent_card;
+mod client_config;
+mod detect;
+mod filter;
+mod functions;
 mod listing;
 mod mcp;
+mod merge;
+pub mod oauth;
+mod openapi;
 mod read;
+mod remote;
 mod source;
 mod tool;
+mod url;
+mod variables;
 
 use std::collections::HashSet;
 
-pub use read::{ReadOptions, Reader};
+pub use filter::Filter;
+pub use openapi::CUT;
+pub use read::{ReadOptions, read};
 pub use source::{Fault, FaultKind, Source, SourceKind};
 pub use tool::{Location, Tool};
+pub use variables::Variables;
 
+use self::detect::Kind;
+use self::read::Reader;
 use crate::digest;
 use crate::document::Document;
 use crate::error::{Error, Result};
 
+/// Reading one source may take this many times as long as one of its answers.
+const TIMEOUTS_PER_SOURCE: u32 = 10;
 /// The most tools in one surface.
 const MAX_TOOLS: usize = 20_000;
 
@@ -28,9 +46,39 @@ pub struct Surface {
 }
 
 impl Surface {
-    /// Reads a saved tool list. It opens no file and no connection, and starts no process.
+    /// Reads an MCP listing, an OpenAPI document, an A2A card or a list of functions, as JSON or YAML.
+    /// It opens no file and no connection, and starts no process.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        listing::read(Document::parse("input".into(), bytes.to_vec())?)?.checked()
+        let document = Document::parse("input".into(), bytes.to_vec())?;
+        let kind = detect::kind_of(&document.value)?;
+        let surface = Self::from_document(document, kind)?;
+        surface.check_not_empty().map(|()| surface)
+    }
+
+    fn from_document(document: Document, kind: Kind) -> Result<Self> {
+        let surface = match kind {
+            Kind::ToolList(at) => listing::read(document, &at)?,
+            Kind::Snapshot(at) => listing::read_snapshot(document, at),
+            Kind::AgentCard(at) => agent_card::read(document, at),
+            Kind::OpenApi => openapi::read_alone(document)?,
+            Kind::ClientConfig(_) => {
+                return Err(Error::input(
+                    "is an MCP client's configuration, which names commands to run",
+                )
+                .fix("save it, read it, and then scan the file"));
+            }
+        };
+        check_tool_count(surface.tools.len()).map(|()| surface)
+    }
+
+    /// The tools in a form that reads back as exactly these tools.
+    pub(crate) fn snapshot(&self) -> impl serde::Serialize {
+        #[derive(serde::Serialize)]
+        struct Snapshot<'a> {
+            tools: &'a [Tool],
+            snapshot_version: u64,
+        }
+        Snapshot { tools: &self.tools, snapshot_version: detect::SNAPSHOT_VERSION }
     }
 
     /// SHA-256 over the RFC 8785 form of the tools, in hexadecimal.
@@ -57,7 +105,7 @@ impl Surface {
         self.faults.push(Fault { source: self.sources[0].name.clone(), kind, detail, location });
     }
 
-    fn checked(self) -> Result<Self> {
+    fn check_not_empty(&self) -> Result<()> {
         if self.tools.is_empty() {
             let cause = match self.faults.iter().find(|fault| fault.kind == FaultKind::BadEntry) {
                 Some(fault) => format!("declares no usable tool: {}", fault.detail),
@@ -66,15 +114,14 @@ impl Surface {
             return Err(Error::input(cause)
                 .fix("some servers list their tools only when they have credentials or settings"));
         }
-        check_tool_count(self.tools.len())?;
-        Ok(self)
+        Ok(())
     }
 }
 
 fn check_tool_count(tools: usize) -> Result<()> {
     if tools > MAX_TOOLS {
         return Err(Error::input(format!("declares more than the limit of {MAX_TOOLS} tools"))
-            .fix("split it; no agent is offered that many at once"));
+            .fix("split it, or narrow an OpenAPI document with --include or --tag"));
     }
     Ok(())
 }

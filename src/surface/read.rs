@@ -1,58 +1,229 @@
-//! From what the user named to a surface.
+//! From what the user named to one surface that is safe to publish.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
+use super::detect::{self, Kind};
 use super::mcp::{self, Launch};
-use super::{Surface, listing};
+use super::openapi::{self, Home};
+use super::remote::Remote;
+use super::url::Found;
+use super::{Filter, Surface, Variables, check_tool_count, merge, oauth};
 use crate::console::Console;
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::secrets::Secrets;
+use crate::{files, text};
 
 pub struct ReadOptions {
+    /// Files, URLs and `-`.
     pub sources: Vec<String>,
     /// A stdio server's program and arguments; empty when there is none.
     pub command: Vec<String>,
-    /// Variables that a server must not inherit.
-    pub withheld: Vec<String>,
+    /// Each `Name: value`, with variables still to be filled in.
+    pub headers: Vec<String>,
+    pub variables: Variables,
+    pub oauth: oauth::Options,
+    /// The servers to take from a client configuration; all when it is empty.
+    pub servers: Vec<String>,
+    pub may_start_servers: bool,
+    pub may_follow_any_reference: bool,
+    pub filter: Filter,
     pub timeout: Duration,
 }
 
 pub struct Reader<'a> {
-    pub options: &'a ReadOptions,
-    pub secrets: &'a mut Secrets,
-    pub console: &'a Console,
+    pub(super) options: &'a ReadOptions,
+    pub(super) console: &'a Console,
+    pub(super) secrets: Secrets,
+    /// Those of `--server` that some configuration has had.
+    pub(super) servers_found: HashSet<String>,
+    /// The host that `--header` went to.
+    header_origin: Option<url::Origin>,
+}
+
+pub async fn read(options: &ReadOptions, console: &Console) -> Result<Surface> {
+    let mut reader = Reader {
+        options,
+        console,
+        secrets: Secrets::default(),
+        servers_found: HashSet::new(),
+        header_origin: None,
+    };
+    let mut parts = Vec::new();
+    for source in &options.sources {
+        parts.extend(reader.read_source(source).await?);
+    }
+    if let [program, arguments @ ..] = &options.command[..] {
+        let launch = Launch {
+            program: program.clone(),
+            arguments: arguments.to_vec(),
+            variables: Vec::new(),
+            folder: None,
+        };
+        let label = launch.label();
+        parts.push(reader.list_child(launch).await.map_err(|error| error.about(label))?);
+    }
+    if let Some(name) = options.servers.iter().find(|name| !reader.servers_found.contains(*name)) {
+        return Err(Error::input(format!(
+            "no client configuration among the sources has a server `{name}`"
+        )));
+    }
+    reader.finish(parts)
 }
 
 impl Reader<'_> {
-    pub async fn read(&mut self) -> Result<Surface> {
-        let mut surface = match (&self.options.sources[..], &self.options.command[..]) {
-            ([file], []) => listing::read(Document::read(Path::new(file))?)
-                .and_then(Surface::checked)
-                .map_err(|error| error.about(file))?,
-            ([], [program, arguments @ ..]) => {
-                let launch = Launch {
-                    program: program.clone(),
-                    arguments: arguments.to_vec(),
-                    variables: Vec::new(),
-                    folder: None,
+    async fn read_source(&mut self, source: &str) -> Result<Vec<Surface>> {
+        if source.contains("://") || source.starts_with("${") {
+            let remote = self.remote(source, Vec::new())?;
+            let read = async {
+                match self.explore(&remote).await? {
+                    Found::Listing(surface) => Ok(vec![surface]),
+                    Found::Document(document, url) => {
+                        self.read_document(document, Home::Web(&remote, url)).await
+                    }
+                }
+            };
+            let read = read.await;
+            return read.map_err(|error| {
+                Error { cause: self.secrets.scrub_distinctive(&error.cause), ..error }
+                    .about(remote.host())
+            });
+        }
+        if source == "-" {
+            let bytes = tokio::task::spawn_blocking(|| files::read_stream(std::io::stdin())).await;
+            let bytes = bytes.unwrap_or_else(|crash| std::panic::resume_unwind(crash.into_panic()));
+            let read = async {
+                self.read_document(
+                    Document::parse("stdin".into(), bytes?)?,
+                    Home::File(Path::new("stdin")),
+                )
+                .await
+            };
+            return read.await.map_err(|error| error.about("standard input"));
+        }
+        let path = Path::new(source);
+        if !path.exists() && source.contains(['?', '@', ' ']) {
+            // Likely a URL without its scheme or a quoted command line, and so not to be repeated.
+            return Err(Error::input("a source is not a file that exists")
+                .fix("a URL starts with https://, and a server's command goes after --"));
+        }
+        self.read_document(Document::read(path)?, Home::File(path))
+            .await
+            .map_err(|error| error.about(source))
+    }
+
+    async fn read_document(&mut self, document: Document, home: Home<'_>) -> Result<Vec<Surface>> {
+        match (detect::kind_of(&document.value)?, home) {
+            (Kind::OpenApi, home) => {
+                let ReadOptions { filter, may_follow_any_reference, timeout, .. } = self.options;
+                let reach = openapi::Reach {
+                    home,
+                    is_unlimited: *may_follow_any_reference,
+                    timeout: *timeout,
                 };
-                mcp::list_stdio(&launch, &self.options.withheld, self.options.timeout, self.secrets)
-                    .await
-                    .and_then(Surface::checked)
-                    .map_err(|error| error.about(launch.label()))?
+                Ok(vec![openapi::read(document, &reach, filter, &self.secrets).await?])
             }
-            _ => return Err(Error::input("name one source")),
-        };
-        for fault in &surface.faults {
-            self.console.warn(format!("{}: {}", fault.source, fault.detail));
+            (Kind::ClientConfig(at), Home::File(path)) => {
+                self.read_client_config(&document, at, path).await
+            }
+            (kind, _) => Ok(vec![Surface::from_document(document, kind)?]),
         }
-        let names: Vec<String> = surface.tool_names().map(String::from).collect();
-        let names: Vec<&str> = names.iter().map(String::as_str).collect();
-        for tool in &mut surface.tools {
-            self.secrets.scrub_json(&mut tool.json, &names);
+    }
+
+    /// `headers` are the source's own; `--header` is added to them.
+    pub(super) fn remote(
+        &mut self,
+        url: &str,
+        mut headers: Vec<(String, String)>,
+    ) -> Result<Remote> {
+        for header in &self.options.headers {
+            let malformed =
+                || Error::input("a --header has no colon").fix("write --header 'Name: value'");
+            let (name, value) = header.split_once(':').ok_or_else(malformed)?;
+            headers.push((name.into(), value.into()));
         }
-        Ok(surface)
+        for (_, value) in &mut headers {
+            *value = self.options.variables.expand(value.trim(), &mut self.secrets)?;
+        }
+        let url = self.options.variables.expand(url, &mut self.secrets)?;
+        let remote = Remote::new(&url, &headers, self.options.timeout, &mut self.secrets)?;
+        let origin = remote.url.origin();
+        if !self.options.headers.is_empty()
+            && *self.header_origin.get_or_insert(origin.clone()) != origin
+        {
+            return Err(Error::input(format!("--header would also go to a second host, {}", remote.host()))
+                .fix("give each server its own headers in a client configuration, or save snapshots with `surface`"));
+        }
+        Ok(remote)
+    }
+
+    pub(super) async fn list_child(&mut self, mut launch: Launch) -> Result<Surface> {
+        launch.variables.extend(self.options.variables.for_server());
+        mcp::list_stdio(
+            &launch,
+            self.options.variables.withheld(),
+            self.options.timeout,
+            &mut self.secrets,
+        )
+        .await
+    }
+
+    fn finish(&self, mut parts: Vec<Surface>) -> Result<Surface> {
+        let filter = &self.options.filter;
+        let is_alone = parts.len() == 1;
+        for part in &mut parts {
+            self.scrub(part);
+            let name = part.sources[0].name.clone();
+            match part.check_not_empty() {
+                Err(error) if is_alone && !filter.is_set() => return Err(error.about(name)),
+                Err(error) if !filter.is_set() => {
+                    self.console.warn(format!("{name}: {}", error.cause))
+                }
+                _ => part.tools.retain(|tool| filter.admits(tool)),
+            }
+            if !part.faults.is_empty() {
+                self.console.warn(format!("{name}: {}", summary(part)));
+            }
+        }
+        let surface = merge::merge(parts);
+        if surface.tools.is_empty() && filter.is_set() {
+            return Err(Error::input("--include, --exclude and --tag leave no tool")
+                .fix("`tooljury surface` without them shows the names and tags"));
+        }
+        surface.check_not_empty().and(check_tool_count(surface.tools.len())).map(|()| surface)
+    }
+
+    /// Before anything is hashed, so that a report neither holds a secret nor depends on one.
+    fn scrub(&self, part: &mut Surface) {
+        let names: Vec<String> = part.tool_names().map(String::from).collect();
+        let mut scrubber = self.secrets.for_listing(&names);
+        part.tools.iter_mut().for_each(|tool| scrubber.json(&mut tool.json));
+        let source = &mut part.sources[0];
+        let faults =
+            part.faults.iter_mut().flat_map(|fault| [&mut fault.source, &mut fault.detail]);
+        let texts = [Some(&mut source.name), source.version.as_mut(), source.revision.as_mut()];
+        for text in texts.into_iter().flatten().chain(faults) {
+            *text = scrubber.text(text);
+        }
+        let found = scrubber.into_origins();
+        if !found.is_empty() {
+            let name = &part.sources[0].name;
+            self.console.warn(format!(
+                "{name}: its listing repeats {}, which was replaced by [redacted]",
+                text::list(found)
+            ));
+        }
+    }
+}
+
+fn summary(part: &Surface) -> String {
+    const SHOWN: usize = 3;
+    let details: Vec<_> =
+        part.faults.iter().take(SHOWN).map(|fault| text::inert(&fault.detail)).collect();
+    match part.faults.len().saturating_sub(SHOWN) {
+        0 => details.join("; "),
+        more => format!("{}; and {more} more", details.join("; ")),
     }
 }

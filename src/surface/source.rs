@@ -28,6 +28,18 @@ pub enum SourceKind {
     McpListing,
     /// A live MCP server, over standard input and output.
     McpStdio,
+    /// A live MCP server, over Streamable HTTP.
+    McpHttp,
+    /// A live MCP server, over the HTTP+SSE transport of 2024-11-05.
+    McpSse,
+    /// An OpenAPI document.
+    Openapi,
+    /// An A2A agent card.
+    AgentCard,
+    /// Function declarations for a model provider.
+    Functions,
+    /// The output of `tooljury surface`, or the surface of a report.
+    Snapshot,
 }
 
 /// Something that a source did wrong, and that the reader worked around.

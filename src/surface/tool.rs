@@ -9,6 +9,9 @@ use serde_json::Value;
 
 use crate::document::SourceText;
 
+/// The field under which a tool holds what the reader has added to its declaration.
+pub(super) const EXTENSION: &str = "x-tooljury";
+
 /// A tool's JSON, whole, and the way back to the text that it was read from.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -24,6 +27,12 @@ pub(super) struct Anchor {
     pub within: String,
     pub text: Arc<SourceText>,
     pub at: String,
+}
+
+impl Anchor {
+    pub fn new(within: &str, text: &Arc<SourceText>, at: &str) -> Self {
+        Self { within: within.into(), text: Arc::clone(text), at: at.into() }
+    }
 }
 
 /// A place in a source file.
@@ -60,6 +69,55 @@ impl Tool {
         &self.json["inputSchema"]
     }
 
+    /// All that an agent reads about the tool. A skill has more to it than its description.
+    pub fn prose(&self) -> String {
+        if self.takes_arguments() {
+            return self.description().into();
+        }
+        let listed = |field: &str, separator: &str| {
+            let items: Vec<_> =
+                self.json[field].as_array()?.iter().filter_map(Value::as_str).collect();
+            (!items.is_empty()).then(|| format!("\n({field}: {})", items.join(separator)))
+        };
+        let title = self.json["title"].as_str().map(|title| format!("{title}\n"));
+        [title, Some(self.description().into()), listed("tags", ", "), listed("examples", " / ")]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    /// The name as a reader meets it. A skill's id is a key that may mean nothing.
+    pub fn label(&self) -> &str {
+        self.json["title"].as_str().filter(|_| !self.takes_arguments()).unwrap_or(self.name())
+    }
+
+    /// False for an A2A skill, which is only chosen.
+    pub fn takes_arguments(&self) -> bool {
+        self.json[EXTENSION]["kind"] != "skill"
+    }
+
+    /// Whether it was made from an OpenAPI operation, and so is not bound by MCP's rules.
+    pub fn is_operation(&self) -> bool {
+        self.json[EXTENSION]["kind"] == "operation"
+    }
+
+    /// The source that it came from, in a surface of several.
+    pub fn origin(&self) -> Option<&str> {
+        self.json[EXTENSION]["origin"].as_str()
+    }
+
+    /// The name that it was declared with, when another source has that name too.
+    pub fn contested_name(&self) -> Option<&str> {
+        self.json[EXTENSION]["declaredName"].as_str()
+    }
+
+    pub(super) fn extend(&mut self, field: &str, value: Value) {
+        if !self.json[EXTENSION].is_object() {
+            self.json[EXTENSION] = Value::Object(Default::default());
+        }
+        self.json[EXTENSION][field] = value;
+    }
+
     /// The file and line of each pointer into a tool. Each file is gone through once.
     pub fn locate(places: &[(&Self, &str)]) -> Vec<Option<Location>> {
         let mut by_file = IndexMap::<_, (&SourceText, Vec<usize>, Vec<String>)>::new();
@@ -76,7 +134,9 @@ impl Tool {
             }
         }
         let mut locations = vec![None; places.len()];
-        for (text, indices, pointers) in by_file.into_values() {
+        for (text, indices, pointers) in
+            by_file.into_values().filter(|(text, ..)| !text.name.is_empty())
+        {
             let pointers: Vec<_> = pointers.iter().map(String::as_str).collect();
             for (index, line) in indices.into_iter().zip(text.lines(&pointers)) {
                 locations[index] = Some(Location { file: text.name.clone(), line });
@@ -101,7 +161,8 @@ impl JsonSchema for Tool {
                 "description": {"description": "What the tool says it does."},
                 "inputSchema": {"description": "The JSON Schema of its arguments."},
                 "outputSchema": {"description": "The JSON Schema of its result."},
-                "annotations": {"description": "Its hints about side effects."}
+                "annotations": {"description": "Its hints about side effects."},
+                "x-tooljury": {"description": "What the reader added: `origin` and `declaredName` in a surface of several sources; `kind`, which is `skill` for a tool that takes no arguments; an operation's `method`, `path` and `parameters`."}
             }
         })
     }

@@ -71,6 +71,12 @@ pub fn terms(text: &str) -> Vec<String> {
     content(text).iter().map(|word| stem(word)).collect()
 }
 
+/// `text` as a tool's name: each run of spaces and punctuation becomes one underscore.
+pub fn identifier(text: &str) -> String {
+    let parts = text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-');
+    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("_")
+}
+
 /// Where `needle` stands in `text` without being part of a longer word or identifier.
 pub fn whole_matches<'a>(text: &'a str, needle: &'a str) -> impl Iterator<Item = usize> + 'a {
     let joins = |c: char| (c.is_alphanumeric() && !is_unspaced(c)) || c == '_';

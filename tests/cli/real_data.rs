@@ -5,32 +5,48 @@ use std::path::PathBuf;
 
 use crate::support::{Sandbox, assert_conforms};
 
-pub fn files(folder: &str) -> Vec<PathBuf> {
+/// Each source with the number of tools that the folder's SOURCES.md gives for it.
+pub fn sources() -> Vec<(String, usize)> {
     let root =
         PathBuf::from(std::env::var_os("TOOLJURY_TEST_DATA").expect("TOOLJURY_TEST_DATA is set"));
-    let mut files: Vec<_> =
-        std::fs::read_dir(root.join(folder)).unwrap().map(|entry| entry.unwrap().path()).collect();
-    files.sort();
-    assert!(!files.is_empty());
-    files
+    let index = std::fs::read_to_string(root.join("SOURCES.md")).unwrap();
+    let mut sources = Vec::new();
+    for folder in ["mcp/", "openapi/", "a2a/", "functions/"] {
+        let section = index.split("\n## ").find(|section| section.starts_with(folder)).unwrap();
+        for cells in section.lines().map(|line| Vec::from_iter(line.split('|').map(str::trim))) {
+            let Some(count) = cells.get(4).and_then(|count| count.parse().ok()) else { continue };
+            let main_file = cells[5].split("root `").nth(1).and_then(|rest| rest.split('`').next());
+            sources.push((
+                format!("{}/{folder}{}{}", root.display(), cells[1], main_file.unwrap_or_default()),
+                count,
+            ));
+        }
+    }
+    assert!(sources.len() > 50);
+    sources
 }
 
 #[test]
 #[ignore = "needs TOOLJURY_TEST_DATA"]
-fn every_listing_gets_a_report_with_enough_tasks() {
-    for file in files("mcp") {
-        let report = Sandbox::new()
-            .run(&["scan", file.to_str().unwrap(), "--jury", "lexical", "--json"])
-            .exits(0)
-            .json();
+fn every_source_gets_a_report_and_its_snapshot_the_same_hash() {
+    for (source, count) in sources() {
+        let sandbox = Sandbox::new();
+        let scan = sandbox.run(&["scan", &source, "--jury", "lexical", "--json"]);
+        if count == 0 {
+            scan.fails(2, "has no operations");
+            continue;
+        }
+        let report = scan.exits(0).json();
         assert_conforms(&report);
-        assert!(report["suite"]["tasks"].as_array().unwrap().len() >= 60, "{file:?}");
-        assert!(
-            report["score"]["tools"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .all(|tool| tool["tasks"].as_u64() >= Some(3))
+        let tools = report["score"]["tools"].as_array().unwrap();
+        assert_eq!(tools.len(), count, "{source}");
+        assert!(tools.iter().all(|tool| tool["tasks"].as_u64() >= Some(3)), "{source}");
+        assert!(report["suite"]["tasks"].as_array().unwrap().len() >= 60, "{source}");
+
+        sandbox.run(&["surface", &source, "--out", "snapshot.json"]).exits(0);
+        assert_eq!(
+            sandbox.run(&["lint", "snapshot.json", "--json"]).json()["surface"]["hash"],
+            report["surface"]["hash"]
         );
     }
 }

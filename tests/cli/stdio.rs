@@ -116,7 +116,7 @@ fn a_server_that_cannot_list_says_why() {
     list("echo 'DATABASE_URL is not set' >&2; exit 4", &[])
         .fails(3, "exit status: 4")
         .says("DATABASE_URL is not set");
-    list("", &[]).fails(2, "offers no tools");
+    list("", &[]).fails(2, "declares no tools");
     list("", &[("tools/list", &page(&[], Value::Null))]).fails(2, "declares no tools");
     list("yes", &[]).fails(3, "that is not MCP");
     Sandbox::new().run(&["scan", "--", "no-such-program-anywhere"]).fails(2, "no such program");

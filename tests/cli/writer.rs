@@ -44,7 +44,7 @@ fn requests_that_name_their_tool_are_dropped_and_the_tool_is_listed() {
             task["request"].as_str().unwrap().ends_with(&task["expect"]["arguments"].to_string())
         );
     }
-    assert_eq!(tasks.iter().filter(|task| task["expect"]["tool"].is_null()).count(), 12);
+    assert_eq!(tasks.len(), 60, "no-call tasks make up for the dropped ones");
 }
 
 #[test]

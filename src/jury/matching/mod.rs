@@ -53,6 +53,9 @@ impl<'a> Matcher<'a> {
         expected: Option<&Map<String, Value>>,
     ) -> Result<(), String> {
         let (tool, validator) = &self.tools[tool];
+        if !tool.takes_arguments() {
+            return Ok(());
+        }
         if let Some(validator) = validator.get_or_init(|| Validator::new(tool.input_schema()).ok())
         {
             validator

@@ -4,20 +4,24 @@ mod description_missing;
 mod description_shared;
 mod entry_unreadable;
 mod input_schema_invalid;
+mod name_collision;
 mod name_duplicate;
 mod output_schema_invalid;
 mod parameter_undescribed;
 mod parameter_untyped;
 mod protocol_fault;
+mod reference_unresolved;
 mod required_undeclared;
 
 pub static RULES: &[&Rule] = &[
     &entry_unreadable::RULE,
     &protocol_fault::RULE,
     &name_duplicate::RULE,
+    &name_collision::RULE,
     &description_missing::RULE,
     &description_shared::RULE,
     &input_schema_invalid::RULE,
+    &reference_unresolved::RULE,
     &required_undeclared::RULE,
     &parameter_untyped::RULE,
     &parameter_undescribed::RULE,

@@ -17,7 +17,9 @@ fn check(tool: &Tool) -> Vec<(String, String)> {
     let fault = match Validator::new(schema) {
         _ if schema.is_null() => None,
         Err(fault) => Some((format!("/outputSchema{}", fault.pointer), fault.message)),
-        Ok(_) if Shape::of(schema).with_all_branches().types().is_empty() => {
+        Ok(_)
+            if !tool.is_operation() && Shape::of(schema).with_all_branches().types().is_empty() =>
+        {
             Some(("/outputSchema".into(), "the output schema has no type".into()))
         }
         Ok(_) => None,

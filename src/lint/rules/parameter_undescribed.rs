@@ -2,7 +2,7 @@
 
 use crate::json_schema::Shape;
 use crate::lint::{Check, Confidence, Rule, Severity};
-use crate::surface::Tool;
+use crate::surface::{CUT, Tool};
 
 pub static RULE: Rule = Rule {
     id: "parameter-undescribed",
@@ -28,7 +28,7 @@ fn is_explained(shape: &Shape) -> bool {
     let is_described = |shape: &Shape| {
         shape.text("description").is_some() || shape.get("enum").or(shape.get("const")).is_some()
     };
-    is_described(shape) || shape.properties().values().any(is_described)
+    shape.get(CUT).is_some() || is_described(shape) || shape.properties().values().any(is_described)
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use crate::json_schema::Shape;
 use crate::lint::{Check, Confidence, Rule, Severity};
-use crate::surface::Tool;
+use crate::surface::{CUT, Tool};
 
 pub static RULE: Rule = Rule {
     id: "parameter-untyped",
@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
     check: Check::EachTool(check),
 };
 
-const TELLING_KEYWORDS: [&str; 6] = ["type", "enum", "const", "properties", "items", "not"];
+const TELLING_KEYWORDS: [&str; 7] = ["type", "enum", "const", "properties", "items", "not", CUT];
 
 fn check(tool: &Tool) -> Vec<(String, String)> {
     let untyped = Shape::of(tool.input_schema()).nested_properties().into_iter().filter_map(

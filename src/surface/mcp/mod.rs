@@ -1,16 +1,23 @@
 //! Listing the tools of a live MCP server. Nothing here can call one.
 
+mod events;
+mod legacy_sse;
 mod session;
 mod stdio;
+mod streamable;
 mod transport;
 
 use std::time::Duration;
 
+pub use events::is_event_stream;
 pub use stdio::Launch;
+pub use transport::Failure;
 
+use self::legacy_sse::LegacySse;
 use self::session::{Opening, Session};
 use self::stdio::Stdio;
-use self::transport::Failure;
+use self::streamable::Streamable;
+use super::remote::{Rejection, Remote};
 use super::{FaultKind, Source, SourceKind, Surface};
 use crate::error::Result;
 use crate::secrets::Secrets;
@@ -46,5 +53,26 @@ pub async fn list_stdio(
                 return Ok(surface);
             }
         }
+    }
+}
+
+/// Tries Streamable HTTP, and then the older transport if the URL did not take a POST.
+pub async fn list_http(remote: &Remote, secrets: &mut Secrets) -> Result<Surface, Failure> {
+    let mut server = Streamable::new(remote);
+    let mut session = Session::new(&mut server, remote.timeout);
+    let listed =
+        session.list(Source::new(remote.host(), SourceKind::McpHttp), Opening::Discover).await;
+    let was_open = session.is_open();
+    server.close(secrets).await;
+    match listed {
+        Err(
+            failure @ (Failure::Rejected(Rejection { status: 401 | 403, .. }) | Failure::Other(_)),
+        ) => Err(failure),
+        Err(failure) if !was_open => {
+            let mut server = LegacySse::connect(remote, secrets).await?.ok_or(failure)?;
+            let source = Source::new(remote.host(), SourceKind::McpSse);
+            Session::new(&mut server, remote.timeout).list(source, Opening::Initialize).await
+        }
+        listed => listed,
     }
 }

@@ -7,19 +7,17 @@ use serde_json::{Value, json};
 
 use super::transport::{Failure, INVALID_PARAMS, METHOD_NOT_FOUND, Transport};
 use crate::error::Error;
-use crate::surface::{FaultKind, Source, Surface, Tool, check_tool_count};
+use crate::surface::{FaultKind, Source, Surface, TIMEOUTS_PER_SOURCE, Tool, check_tool_count};
 use crate::text;
 
 /// The revision that has no handshake, and puts its version in every request.
-const STATELESS_REVISION: &str = "2026-07-28";
+pub const STATELESS_REVISION: &str = "2026-07-28";
 /// The revisions that open with `initialize`, newest first.
 const HANDSHAKE_REVISIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 
 /// Older servers may ignore `server/discover`, so it is not waited for long.
 const DISCOVERY_WAIT: Duration = Duration::from_secs(2);
 const MAX_PAGES: usize = 5_000;
-/// The whole listing may take this many times as long as one answer.
-const TIMEOUTS_PER_LISTING: u32 = 10;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Opening {
@@ -63,11 +61,16 @@ impl<'a, T: Transport> Session<'a, T> {
         source.revision = self.revision.clone();
 
         let mut surface = Surface::of(source);
-        let waited = self.timeout.saturating_mul(TIMEOUTS_PER_LISTING);
+        let waited = self.timeout.saturating_mul(TIMEOUTS_PER_SOURCE);
         let paged = tokio::time::timeout(waited, self.read_pages(&mut surface)).await;
         match paged.unwrap_or(Err(Failure::Silent { method: "tools/list", waited })) {
             Ok(()) => Ok(surface),
             Err(cause @ Failure::Other(_)) => Err(cause),
+            Err(Failure::Refused { error, .. })
+                if surface.tools.is_empty() && error["code"] == METHOD_NOT_FOUND =>
+            {
+                Ok(surface)
+            }
             Err(cause) if surface.tools.is_empty() => Err(cause),
             Err(cause) => Err(Failure::Partial { tools: surface.tools.len(), cause: cause.into() }),
         }
@@ -81,12 +84,14 @@ impl<'a, T: Transport> Session<'a, T> {
                 Ok(Some(server)) => return Ok(server),
                 Err(Failure::Silent { .. }) => may_be_slow = true,
                 Ok(None) | Err(Failure::Refused { .. }) => {}
+                Err(Failure::Rejected(rejection)) if rejection.status != 401 => {}
+                Err(Failure::Closed) if T::OUTLIVES_A_REQUEST => {}
                 Err(failure) => return Err(failure),
             }
         }
         match self.initialize().await {
             // A stateless server that was only slow to start refuses the handshake.
-            Err(refusal @ Failure::Refused { .. }) if may_be_slow => {
+            Err(refusal @ (Failure::Refused { .. } | Failure::Rejected(_))) if may_be_slow => {
                 self.discover(self.timeout).await.ok().flatten().ok_or(refusal)
             }
             opened => opened,
@@ -130,7 +135,7 @@ impl<'a, T: Transport> Session<'a, T> {
         let message = json!({"jsonrpc": "2.0", "method": method});
         let sent = self.transport.send(&message, self.revision.as_deref());
         match tokio::time::timeout(self.timeout, sent).await {
-            Ok(Err(failure @ Failure::Closed)) => Err(failure),
+            Ok(Err(failure @ Failure::Closed)) if !T::OUTLIVES_A_REQUEST => Err(failure),
             // A server that mishandles the notification usually lists its tools all the same.
             _ => Ok(()),
         }

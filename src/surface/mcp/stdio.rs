@@ -200,10 +200,9 @@ fn message_in(line: &[u8]) -> Result<Option<Value>> {
     };
     let brace = line.iter().position(|byte| *byte == b'{').filter(|at| *at > 0);
     for start in std::iter::once(0).chain(brace) {
-        match document::parse_message(&line[start..]) {
-            Ok(value) if is_message(&value) || is_message(&value[0]) => return Ok(Some(value)),
-            Err(past_a_limit) if past_a_limit.fix.is_some() => return Err(past_a_limit),
-            _ => {}
+        let parsed = document::parse_if_message(&line[start..])?;
+        if let Some(message) = parsed.filter(|value| is_message(value) || is_message(&value[0])) {
+            return Ok(Some(message));
         }
     }
     Ok(None)

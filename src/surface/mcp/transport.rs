@@ -7,8 +7,12 @@ use serde_json::Value;
 use crate::error::Error;
 use crate::files;
 use crate::secrets::Secrets;
+use crate::surface::remote::Rejection;
 
 pub trait Transport {
+    /// Whether another request can follow one that ended in `Failure::Closed`.
+    const OUTLIVES_A_REQUEST: bool = false;
+
     /// `revision` is the protocol revision in force, once one is.
     async fn send(&mut self, message: &Value, revision: Option<&str>) -> Result<(), Failure>;
 
@@ -28,6 +32,7 @@ pub enum Failure {
         method: &'static str,
         error: Value,
     },
+    Rejected(Rejection),
     /// A page after the first failed.
     Partial {
         tools: usize,
@@ -59,9 +64,7 @@ impl Failure {
                 ))
                 .fix("check that it is an MCP server; if it is slow to start, raise --timeout")
             }
-            Self::Refused { method: "tools/list", error } if error["code"] == METHOD_NOT_FOUND => {
-                Error::input("the server offers no tools, so there is nothing to score")
-            }
+            Self::Rejected(rejection) => rejection.into_error(secrets),
             Self::Refused { method, error } => {
                 let message =
                     error["message"].as_str().map_or_else(|| error.to_string(), Into::into);
@@ -78,7 +81,7 @@ impl Failure {
                 ))
                 .fix("try again; a part of a listing is never scored")
             }
-            Self::Other(error) => Error { cause: secrets.scrub(&error.cause), ..error },
+            Self::Other(error) => error,
         }
     }
 }

@@ -71,6 +71,17 @@ pub fn ok(body: Value) -> Response {
     axum::Json(body).into_response()
 }
 
+/// An event stream that stays open after these bytes.
+pub fn open_stream(events: String) -> Response {
+    use futures_util::{StreamExt, stream};
+    let chunks = stream::iter([Ok::<_, std::io::Error>(events)]).chain(stream::pending());
+    ([("content-type", "text/event-stream")], axum::body::Body::from_stream(chunks)).into_response()
+}
+
+pub fn redirect(to: &str) -> Response {
+    axum::response::Redirect::temporary(to).into_response()
+}
+
 pub fn status(code: u16, body: impl ToString) -> Response {
     (StatusCode::from_u16(code).unwrap(), body.to_string()).into_response()
 }

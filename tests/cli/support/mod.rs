@@ -2,6 +2,7 @@
 
 pub mod http;
 pub mod judges;
+pub mod mcp;
 #[cfg(unix)]
 pub mod stdio;
 
@@ -66,6 +67,20 @@ impl Sandbox {
         command.env("TOOLJURY_CACHE_DIR", self.path("home/cache")).env("NO_COLOR", "1");
         command.envs(self.variables.iter().cloned());
         command
+    }
+
+    /// Everything that is on disk in the sandbox but the files named, as one text.
+    pub fn contents_besides(&self, inputs: &[&str]) -> String {
+        let mut pending = vec![self.path("")];
+        let mut contents = String::new();
+        while let Some(path) = pending.pop() {
+            if path.is_dir() {
+                pending.extend(std::fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+            } else if !inputs.iter().any(|input| path.ends_with(input)) {
+                contents += &String::from_utf8_lossy(&std::fs::read(path).unwrap());
+            }
+        }
+        contents
     }
 
     pub fn run(&self, arguments: &[&str]) -> Run {

@@ -1,28 +1,13 @@
-//! The arguments that several commands share.
+//! The arguments that seat a jury and shape a suite.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use crate::console::Console;
 use crate::error::Result;
 use crate::jury::{Config, Jury};
-use crate::secrets::Secrets;
 use crate::suite::{self, MIN_TASKS, MIN_TASKS_PER_TOOL, Plan, Suite};
-use crate::surface::{ReadOptions, Reader, Surface};
+use crate::surface::Surface;
 use crate::text;
-
-#[derive(clap::Args)]
-pub struct SourceArgs {
-    /// A saved `tools/list` answer
-    #[arg(value_name = "SOURCE", required_unless_present = "command")]
-    sources: Vec<String>,
-    /// A stdio MCP server to start. It is only asked to list its tools
-    #[arg(last = true, value_name = "COMMAND")]
-    command: Vec<String>,
-    /// How long to wait for each answer of a server
-    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds, help_heading = "Sources")]
-    timeout: Duration,
-}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Jury")]
@@ -47,27 +32,6 @@ pub struct PlanArgs {
     /// The fewest tasks to write in all
     #[arg(long, value_name = "N", default_value_t = MIN_TASKS as u16, value_parser = clap::value_parser!(u16).range(1..=10_000))]
     min_tasks: u16,
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text
-        .trim_end_matches('s')
-        .parse()
-        .ok()
-        .filter(|seconds| (0.001..=86_400.0).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds above 0, at most 86400")
-}
-
-impl SourceArgs {
-    pub async fn read(self, config: &Config, console: &Console) -> Result<Surface> {
-        let Self { sources, command, timeout } = self;
-        let options = ReadOptions { sources, command, withheld: config.key_variables(), timeout };
-        let surface =
-            Reader { options: &options, secrets: &mut Secrets::default(), console }.read().await?;
-        let sources = text::list(surface.sources.iter().map(|source| &source.name));
-        console.note(format!("Read {} from {sources}", text::count(surface.tools.len(), "tool")));
-        Ok(surface)
-    }
 }
 
 impl JuryArgs {

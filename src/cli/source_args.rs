@@ -1,0 +1,119 @@
+//! The arguments that name a surface, which every command that reads one shares.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::console::Console;
+use crate::error::Result;
+use crate::jury::Config;
+use crate::surface::{self, Filter, ReadOptions, Surface, Variables, oauth};
+use crate::text;
+
+#[derive(clap::Args)]
+pub struct SourceArgs {
+    /// Files, URLs, or - for standard input: MCP servers, listings and client configurations,
+    /// OpenAPI documents, A2A cards, function lists. Several form one surface
+    #[arg(value_name = "SOURCE", required_unless_present = "command")]
+    sources: Vec<String>,
+    /// A stdio MCP server to start. It is only asked to list its tools
+    #[arg(last = true, value_name = "COMMAND")]
+    command: Vec<String>,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    credentials: Credentials,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Sources")]
+struct Selection {
+    /// Keep only tools whose name, operation id, path or 'METHOD path' matches
+    #[arg(long, value_name = "GLOB", value_delimiter = ',')]
+    include: Vec<String>,
+    /// Leave out tools that match
+    #[arg(long, value_name = "GLOB", value_delimiter = ',')]
+    exclude: Vec<String>,
+    /// Keep only operations and skills with this tag
+    #[arg(long, value_name = "TAG")]
+    tag: Vec<String>,
+    /// Take only this server from a client configuration [default: all that are enabled]
+    #[arg(long, value_name = "NAME")]
+    server: Vec<String>,
+    /// Start a client configuration's servers without asking
+    #[arg(long, short)]
+    yes: bool,
+    /// Let OpenAPI references lead to other hosts, and out of the project's folder
+    #[arg(long)]
+    allow_external_refs: bool,
+    /// How long to wait for each answer of a server
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
+    timeout: Duration,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Credentials")]
+struct Credentials {
+    /// A header for a URL source; ${VAR} is filled in from the environment
+    #[arg(long, short = 'H', value_name = "'NAME: VALUE'")]
+    header: Vec<String>,
+    /// A variable for stdio servers and for ${VAR}; NAME alone hands on its present value
+    #[arg(long, short, value_name = "NAME=VALUE")]
+    env: Vec<String>,
+    /// A file of such variables
+    #[arg(long, value_name = "FILE")]
+    env_file: Vec<PathBuf>,
+    /// Sign in afresh through a browser when the server asks for OAuth
+    #[arg(long)]
+    login: bool,
+    /// A registered OAuth client. With TOOLJURY_OAUTH_CLIENT_SECRET set, it signs in without a browser
+    #[arg(long, value_name = "ID")]
+    oauth_client_id: Option<String>,
+    /// The scopes to ask for, with spaces between [default: those that the server names]
+    #[arg(long, value_name = "SCOPES")]
+    oauth_scope: Option<String>,
+    /// The port of a registered client's redirect, http://127.0.0.1:PORT/callback
+    #[arg(long, value_name = "PORT")]
+    oauth_port: Option<u16>,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text
+        .trim_end_matches('s')
+        .parse()
+        .ok()
+        .filter(|seconds| (0.001..=86_400.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds above 0, at most 86400")
+}
+
+impl SourceArgs {
+    pub async fn read(self, config: &Config, console: &Console) -> Result<Surface> {
+        let Self { sources, command, selection, credentials } = self;
+        let mut variables =
+            Variables::new(&credentials.env_file, &credentials.env, &config.key_variables())?;
+        let client_secret =
+            variables.get(oauth::SECRET_VARIABLE).filter(|secret| !secret.is_empty());
+        variables.withhold(oauth::SECRET_VARIABLE);
+        let options = ReadOptions {
+            sources,
+            command,
+            headers: credentials.header,
+            variables,
+            oauth: oauth::Options {
+                client_id: credentials.oauth_client_id,
+                client_secret,
+                scope: credentials.oauth_scope,
+                port: credentials.oauth_port.unwrap_or(0),
+                login: credentials.login,
+            },
+            servers: selection.server,
+            may_start_servers: selection.yes,
+            may_follow_any_reference: selection.allow_external_refs,
+            filter: Filter::new(&selection.include, &selection.exclude, &selection.tag)?,
+            timeout: selection.timeout,
+        };
+        let surface = surface::read(&options, console).await?;
+        let sources = text::list(surface.sources.iter().map(|source| &source.name));
+        console.note(format!("Read {} from {sources}", text::count(surface.tools.len(), "tool")));
+        Ok(surface)
+    }
+}

@@ -1,0 +1,45 @@
+//! TOML, in which Codex keeps its servers.
+
+use serde_json::Value;
+use toml::de::{DeTable, DeValue};
+
+use crate::error::{Error, Result};
+
+pub(super) fn is_toml(name: &str, content: &str) -> bool {
+    name.ends_with(".toml")
+        || content.starts_with("[mcp_servers")
+        || content.contains("\n[mcp_servers")
+}
+
+pub(super) fn parse(content: &str) -> Result<Value> {
+    toml::from_str(content)
+        .map_err(|error| toml_error(content, &error).fix("correct the syntax there"))
+}
+
+/// toml's own message quotes the offending line or value, which may be a key.
+pub fn toml_error(content: &str, error: &toml::de::Error) -> Error {
+    let cause: String = error.message().split('"').step_by(2).map(str::trim).collect();
+    Error::input(format!(
+        "line {}: {cause}",
+        line_at(content, error.span().map_or(0, |span| span.start))
+    ))
+}
+
+pub(super) fn line_of(content: &str, pointer: &str) -> usize {
+    let Ok(root) = DeTable::parse(content) else { return 1 };
+    let (mut table, mut offset) = (Some(root.get_ref()), 0);
+    for step in pointer.split('/').skip(1) {
+        let Some((key, value)) =
+            table.and_then(|table| table.iter().find(|(key, _)| key.get_ref() == step))
+        else {
+            break;
+        };
+        offset = key.span().start;
+        table = if let DeValue::Table(inner) = value.get_ref() { Some(inner) } else { None };
+    }
+    line_at(content, offset)
+}
+
+fn line_at(content: &str, offset: usize) -> usize {
+    content.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
+}

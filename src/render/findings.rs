@@ -1,0 +1,55 @@
+//! Defects for the terminal, grouped by rule so that each fix is said once.
+
+use indexmap::IndexMap;
+
+use super::style::{BOLD, CAUTION, DIM, figure, foreign, of_score, paint};
+use crate::lint::{Defect, Severity};
+use crate::report::LintReport;
+use crate::text::count;
+
+pub fn list(report: &LintReport) -> String {
+    let mut text = String::new();
+    for found in by_rule(&report.defects) {
+        let Defect { rule, severity, fix, .. } = found[0];
+        text +=
+            &format!("{} {}  {}\n", severity_label(*severity), paint(BOLD, rule), paint(DIM, fix));
+        for defect in found {
+            let place = defect
+                .location
+                .as_ref()
+                .map(|at| paint(DIM, format!("{}:{}  ", foreign(&at.file, 200), at.line)));
+            text += &format!("  {}{}\n", place.unwrap_or_default(), evidence(defect, 200));
+        }
+        text.push('\n');
+    }
+    let value = report.declaration();
+    let (defects, tools) =
+        (count(report.defects.len(), "defect"), count(report.surface.tool_count, "tool"));
+    text + &format!(
+        "{defects} in {tools}. Declaration: {} / 100\n",
+        paint(of_score(value).bold(), figure(value))
+    )
+}
+
+/// The gravest and commonest first.
+pub(super) fn by_rule(defects: &[Defect]) -> Vec<Vec<&Defect>> {
+    let mut by_rule = IndexMap::<_, Vec<_>>::new();
+    for defect in defects {
+        by_rule.entry((defect.severity, &defect.rule)).or_default().push(defect);
+    }
+    by_rule.sort_by_cached_key(|(severity, _), found| (*severity, std::cmp::Reverse(found.len())));
+    by_rule.into_values().collect()
+}
+
+pub(super) fn evidence(defect: &Defect, columns: usize) -> String {
+    let tool = defect.tool.as_ref().map(|tool| format!("{}: ", foreign(tool, 80)));
+    tool.unwrap_or_default() + &foreign(&defect.evidence, columns)
+}
+
+pub(super) fn severity_label(severity: Severity) -> String {
+    match severity {
+        Severity::Error => paint(of_score(0.0), "error  "),
+        Severity::Warning => paint(CAUTION, "warning"),
+        Severity::Note => "note   ".into(),
+    }
+}

@@ -1,0 +1,110 @@
+//! Finding out what is behind a URL: a document, an MCP server, or an agent with a card.
+
+use std::time::Duration;
+
+use url::Url;
+
+use super::mcp::{self, Failure};
+use super::remote::{Rejection, Remote};
+use super::{Reader, Surface, detect, oauth};
+use crate::document::Document;
+use crate::error::{Error, Result};
+
+/// An MCP server may hold a GET open without a word, so the first look is a short one.
+const FIRST_LOOK: Duration = Duration::from_secs(5);
+const CARD_PATHS: [&str; 2] = [".well-known/agent-card.json", ".well-known/agent.json"];
+
+pub enum Found {
+    /// With the URL that it came from, after redirects.
+    Document(Document, Url),
+    Listing(Surface),
+}
+
+impl Reader<'_> {
+    /// A GET comes first, because it is harmless whatever the URL turns out to be.
+    pub(super) async fn explore(&mut self, remote: &Remote) -> Result<Found> {
+        let mut not_a_document = None;
+        let first_look = remote.get(&remote.url, FIRST_LOOK.min(remote.timeout)).await?;
+        let was_slow = first_look.is_none();
+        match first_look {
+            Some(response) if mcp::is_event_stream(&response) => {}
+            Some(response) if response.status().is_success() => {
+                let url = response.url().clone();
+                let document = Document::parse(remote.host(), remote.body(response).await?);
+                match document
+                    .and_then(|document| detect::kind_of(&document.value).map(|_| document))
+                {
+                    // A page that advertises an MCP server may name its tools, or show how to configure it.
+                    Ok(document) if !is_advertisement(&document) => {
+                        return Ok(Found::Document(document, url));
+                    }
+                    parsed => not_a_document = parsed.err(),
+                }
+            }
+            Some(response) if response.status().is_redirection() => {
+                not_a_document = Some(Rejection::of(response).await.into_error(&self.secrets));
+            }
+            _ => {}
+        }
+        let not_a_server = match self.list_remote(remote).await? {
+            Ok(surface) => return Ok(Found::Listing(surface)),
+            Err(error) => error,
+        };
+        let cards = CARD_PATHS.into_iter().filter_map(|path| beneath(&remote.url, path));
+        for url in was_slow.then(|| remote.url.clone()).into_iter().chain(cards) {
+            let fetched = remote.fetch(&url, remote.host(), &self.secrets).await;
+            if let Some(document) =
+                fetched.ok().filter(|document| detect::kind_of(&document.value).is_ok())
+            {
+                return Ok(Found::Document(document, url));
+            }
+        }
+        Err(not_a_document.unwrap_or(not_a_server))
+    }
+
+    /// Lists an MCP server, signing in if it asks. The inner error means that it may not be one.
+    pub(super) async fn list_remote(&mut self, remote: &Remote) -> Result<Result<Surface>> {
+        let mut remote = remote.clone();
+        let mut sign_in = (!remote.is_authorized_by_user())
+            .then(|| oauth::SignIn::new(&remote, &self.options.oauth, self.console));
+        loop {
+            let failure = match mcp::list_http(&remote, &mut self.secrets).await {
+                Ok(surface) => return Ok(Ok(surface)),
+                Err(failure) => failure,
+            };
+            if let (Failure::Rejected(rejection @ Rejection { status: 401, .. }), Some(sign_in)) =
+                (&failure, &mut sign_in)
+                && let Some(token) =
+                    sign_in.next_token(&rejection.challenge, &mut self.secrets).await?
+            {
+                remote.set_header(
+                    "authorization",
+                    &format!("Bearer {token}"),
+                    &mut self.secrets,
+                )?;
+                continue;
+            }
+            let is_final = !matches!(
+                failure,
+                Failure::Rejected(_) | Failure::Refused { .. } | Failure::Closed
+            );
+            let error: Error = failure.into_error("the connection ended", &self.secrets);
+            return if is_final { Err(error) } else { Ok(Err(error)) };
+        }
+    }
+}
+
+fn is_advertisement(document: &Document) -> bool {
+    let first = &document.value["tools"][0];
+    let lists_names_only = first.is_string()
+        || first
+            .as_object()
+            .is_some_and(|tool| tool.keys().all(|key| key == "name" || key == "description"));
+    lists_names_only || document.value.get("mcpServers").is_some()
+}
+
+fn beneath(url: &Url, path: &str) -> Option<Url> {
+    let mut folder = url.clone();
+    folder.set_path(&format!("{}/", url.path().trim_end_matches('/')));
+    folder.join(path).ok()
+}
