@@ -36,7 +36,16 @@ pub fn decode(mut bytes: Vec<u8>) -> Result<String> {
     if text.contains('\r') {
         text = text.replace("\r\n", "\n").replace('\r', "\n");
     }
-    Ok(text)
+    Ok(without_fence(text))
+}
+
+/// Text copied from a chat or a README often keeps its Markdown fence. Line numbers stay as they are.
+fn without_fence(text: String) -> String {
+    let fenced = text.trim_end().strip_suffix("\n```").filter(|_| text.starts_with("```"));
+    match fenced.and_then(|fenced| Some(&fenced[fenced.find('\n')?..])) {
+        Some(inside) => format!("{inside}\n"),
+        None => text,
+    }
 }
 
 fn foreign_kind(bytes: &[u8]) -> Option<Error> {

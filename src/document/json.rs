@@ -6,7 +6,7 @@ use jsonc_parser::ParseOptions;
 use regex::{Captures, Regex};
 use serde_json::Value;
 
-use super::{MAX_DEPTH, MAX_VALUES, Syntax, too_deep};
+use super::{MAX_DEPTH, MAX_VALUES, Syntax, too_deep, too_many_values};
 use crate::error::{Error, Result};
 
 /// Parses one message from a server: `None` when it is not JSON, an error when it is past a limit.
@@ -75,8 +75,7 @@ fn check_limits(bytes: &[u8]) -> Result<()> {
             return Err(too_deep());
         }
         if values > MAX_VALUES {
-            return Err(Error::input(format!("holds more than the limit of {MAX_VALUES} values"))
-                .fix("split it, or check that it is the file you meant"));
+            return Err(too_many_values());
         }
     }
     Ok(())

@@ -110,6 +110,11 @@ pub fn child_pointer(parent: &str, key: &str) -> String {
     format!("{parent}/{}", key.replace('~', "~0").replace('/', "~1"))
 }
 
+fn too_many_values() -> Error {
+    Error::input(format!("holds more than the limit of {MAX_VALUES} values"))
+        .fix("split it, or check that it is the file you meant")
+}
+
 fn too_deep() -> Error {
     Error::input(format!("is nested more deeply than the limit of {MAX_DEPTH} levels"))
         .fix("move the inner schemas into definitions and refer to them")

@@ -16,7 +16,7 @@ fn encodings_comments_and_line_ends_give_the_same_value() {
     let marked = format!("\u{feff}{text}");
     let little = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     let big = |text: &str| text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>();
-    let yaml = "# menu\rdish: crème\r".into();
+    let yaml = "```yaml\r# menu\rdish: crème\r```\r".into();
     for bytes in [little(text), little(&marked), big(text), big(&marked), marked.into(), yaml] {
         assert_eq!(parse(bytes).unwrap().value, json!({"dish": "crème"}));
     }

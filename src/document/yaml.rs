@@ -4,7 +4,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 use serde_saphyr::{alias_limits, budget, options};
 
-use super::{MAX_DEPTH, MAX_VALUES};
+use super::{MAX_DEPTH, MAX_VALUES, too_many_values};
 use crate::error::{Error, Result};
 use crate::{files, text};
 
@@ -12,6 +12,9 @@ use crate::{files, text};
 const MAX_REPEATED_VALUES: usize = 500_000;
 
 pub(super) fn parse(content: &str) -> Result<Value> {
+    if content.bytes().filter(|byte| matches!(byte, b',' | b'\n')).count() > MAX_VALUES {
+        return Err(too_many_values());
+    }
     let options = options! {
         budget: budget! {
             max_depth: MAX_DEPTH,

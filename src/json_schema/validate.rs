@@ -1,11 +1,18 @@
 //! Validation that never leaves the process and never runs away.
 
+use std::collections::HashMap;
+
 use jsonschema::{Draft, PatternOptions};
 use serde_json::Value;
 
+use super::{SCHEMA_KEYWORDS, SCHEMA_MAP_KEYWORDS};
 use crate::text;
 
 const REGEX_BACKTRACK_LIMIT: usize = 100_000;
+
+/// Validation tries every branch, so a few lines of references could keep it busy for ever.
+const MAX_BRANCHES: f64 = 100_000.0;
+const MAX_NESTING: usize = 256;
 
 pub struct Validator(jsonschema::Validator);
 
@@ -20,6 +27,12 @@ impl Validator {
     /// A schema that names no draft, or an unknown one, is read as 2020-12 like MCP does, and
     /// failing that as draft 7 or 4, which generators still write without saying so.
     pub fn new(schema: &Value) -> Result<Self, Violation> {
+        if branching(schema, schema, &mut HashMap::new(), 0) > MAX_BRANCHES {
+            let message = format!(
+                "its references multiply into more than {MAX_BRANCHES} branches for one value"
+            );
+            return Err(Violation { pointer: String::new(), message });
+        }
         let build = |draft| {
             jsonschema::options()
                 .offline()
@@ -45,6 +58,39 @@ impl Validator {
     pub fn check(&self, value: &Value) -> Result<(), Violation> {
         self.0.validate(value).map_err(|error| violation(&error))
     }
+}
+
+/// The most schemas that one value inside an instance could be checked against.
+fn branching(
+    root: &Value,
+    schema: &Value,
+    known: &mut HashMap<*const Value, f64>,
+    depth: usize,
+) -> f64 {
+    if depth > MAX_NESTING {
+        return f64::INFINITY;
+    }
+    if let Some(branches) = known.get(&std::ptr::from_ref(schema)) {
+        return *branches;
+    }
+    // A cycle goes only as deep as the instance does.
+    known.insert(schema, 1.0);
+    let mut of = |inner| branching(root, inner, known, depth + 1);
+    let target = schema["$ref"].as_str().and_then(|to| root.pointer(to.strip_prefix('#')?));
+    let (mut alongside, mut inside) = (target.map_or(0.0, &mut of), 1.0_f64);
+    for (keyword, value) in schema.as_object().into_iter().flatten() {
+        match (keyword.as_str(), value) {
+            ("$defs" | "definitions", _) => {}
+            (keyword, Value::Object(named)) if SCHEMA_MAP_KEYWORDS.contains(&keyword) => {
+                inside = named.values().map(&mut of).fold(inside, f64::max);
+            }
+            (keyword, _) if !SCHEMA_KEYWORDS.contains(&keyword) => {}
+            (_, Value::Array(members)) => alongside += members.iter().map(&mut of).sum::<f64>(),
+            (_, inner) => alongside += of(inner),
+        }
+    }
+    known.insert(schema, alongside + inside);
+    alongside + inside
 }
 
 fn violation(error: &jsonschema::ValidationError) -> Violation {
@@ -78,6 +124,18 @@ mod tests {
         let positive = Validator::new(&json!({"minimum": 0, "exclusiveMinimum": true})).unwrap();
         assert!(positive.check(&json!(1)).is_ok());
         assert!(positive.check(&json!(0)).is_err());
+    }
+
+    #[test]
+    fn a_schema_that_multiplies_its_branches_is_not_run() {
+        let level = |level: usize| {
+            (
+                format!("{level}"),
+                json!({"anyOf": vec![json!({"$ref": format!("#/$defs/{}", level + 1)}); 9]}),
+            )
+        };
+        let bomb = json!({"$ref": "#/$defs/0", "$defs": Value::from_iter((0..30).map(level).chain([("30".into(), json!(false))]))});
+        assert!(Validator::new(&bomb).err().unwrap().message.contains("branches"));
     }
 
     #[test]

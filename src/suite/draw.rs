@@ -47,6 +47,10 @@ impl<'a> Drawer<'a> {
             let mut draw = Draw { rng, values_left: MAX_VALUES };
             let shape = draw.settle(Shape::of(self.schema), 0);
             let arguments = Value::Object(draw.object(&shape, optional, 0));
+            if draw.values_left == 0 {
+                reason = "its required values nest without end, or are too many".into();
+                continue;
+            }
             match (validator.check(&arguments), arguments) {
                 (Ok(()), Value::Object(arguments)) => return Ok(arguments),
                 (Err(violation), _) => reason = violation.to_string(),
@@ -81,6 +85,7 @@ impl<R: Rng> Draw<'_, R> {
 
     fn value(&mut self, name: &str, shape: Shape, depth: usize) -> Value {
         if depth > MAX_DEPTH || self.values_left == 0 {
+            self.values_left = 0;
             return Value::Null;
         }
         self.values_left -= 1;

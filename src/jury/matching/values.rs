@@ -75,9 +75,7 @@ fn compare(path: &str, given: &Value, expected: &Value, shape: &Shape) -> Result
         }
         // A request cannot say whether 42 is a number or a string; the schema has allowed this one.
         (Value::Number(number), Value::String(text))
-        | (Value::String(text), Value::Number(number)) => {
-            shape.types().len() != 1 && *text == number.to_string()
-        }
+        | (Value::String(text), Value::Number(number)) => *text == number.to_string(),
         _ => given == expected,
     };
     let shown = |value: &Value| text::clip(&value.to_string(), 60);

@@ -160,12 +160,13 @@ impl<'a> Inputs<'a> {
         };
         let mut schema = json!({"type": "object"});
         schema["properties"] = self.0.iter().map(property).collect();
-        let required: Vec<_> = self
+        let mut required: Vec<_> = self
             .0
             .iter()
             .filter(|(_, argument)| argument.is_required)
             .map(|(key, _)| key.as_str())
             .collect();
+        required.sort_unstable();
         if !required.is_empty() {
             schema["required"] = required.into();
         }

@@ -25,7 +25,7 @@ const MAX_OUTPUT_SIZE: usize = 1 << 20;
 /// everything refers to everything would fill the limit in every operation.
 const CUT_SHARE: usize = 8;
 /// For all the tools of a description together. An attempt that is thrown away counts a half.
-const MAX_TOTAL_SIZE: usize = 320 << 20;
+const MAX_TOTAL_SIZE: usize = 192 << 20;
 const MAX_SCHEMA_DEPTH: usize = 32;
 const MAX_OPEN_REFERENCES: usize = 128;
 /// No real API repeats its schemas this often without a cycle.
@@ -90,6 +90,17 @@ pub struct Budget {
 }
 
 impl Budget {
+    pub fn charge(&mut self, value: &Value) -> Result<()> {
+        self.spent += size_of(value);
+        self.check()
+    }
+
+    fn check(&self) -> Result<()> {
+        let cause =
+            format!("the tools expand to more than the limit of {} MiB", MAX_TOTAL_SIZE >> 20);
+        if self.is_spent() { Err(too_large(cause)) } else { Ok(()) }
+    }
+
     pub fn is_spent(&self) -> bool {
         self.spent > MAX_TOTAL_SIZE
     }
@@ -137,10 +148,6 @@ impl<'a> Expander<'a> {
             budget.spent += if fits { expander.size } else { expander.size / 2 };
             if fits { Ok((schema, expander.anchors)) } else { Err(expander.roots) }
         };
-        let too_large = |cause: String| {
-            Error::input(cause)
-                .fix("leave it out with --exclude, or narrow the scan with --include or --tag")
-        };
         let expanded = attempt(MAX_SCHEMA_DEPTH, max_size, budget).or_else(|roots| {
             let mut weigh =
                 |root: &Node| weight(documents, root.file, root.value, &mut budget.weights, 0);
@@ -159,13 +166,7 @@ impl<'a> Expander<'a> {
                 too_large(format!("its schema is larger than the limit of {} KiB", max_size >> 10))
             })
         })?;
-        if budget.is_spent() {
-            return Err(too_large(format!(
-                "with it, the schemas expand to more than the limit of {} MiB",
-                MAX_TOTAL_SIZE >> 20
-            )));
-        }
-        Ok(expanded)
+        budget.check().map(|()| expanded)
     }
 
     /// `within` is the pointer that the schema will have in the tool.
@@ -340,6 +341,11 @@ impl<'a> Expander<'a> {
         stub.insert(CUT.into(), reason.into());
         stub.into()
     }
+}
+
+fn too_large(cause: String) -> Error {
+    Error::input(cause)
+        .fix("leave it out with --exclude, or narrow the scan with --include or --tag")
 }
 
 fn holds_schemas(keyword: &str) -> bool {

@@ -30,6 +30,8 @@ pub fn all(documents: &Documents) -> Result<Vec<Operation<'_>>> {
     let path_items: Vec<_> =
         path_items.map(|(path, item)| (path, item.clone(), documents.follow(item))).collect();
     let mut operations = Vec::new();
+    // Many paths may refer to one path item, so even the headings can blow up.
+    let mut budget = Budget::default();
     for (path, written, path_item) in path_items {
         let path_item = path_item?;
         let beside_reference =
@@ -38,13 +40,16 @@ pub fn all(documents: &Documents) -> Result<Vec<Operation<'_>>> {
         let standard = standard.filter(|(method, _)| METHODS.contains(&&*method.to_lowercase()));
         for (method, node) in standard.chain(path_item.child("additionalOperations").fields()) {
             let node = documents.follow(node)?;
-            operations.push(Operation {
-                heading: heading(method, path, &node, &path_item),
-                node,
-                path_item: path_item.clone(),
-            });
+            let heading = heading(method, path, &node, &path_item);
+            budget.charge(&heading.json)?;
+            operations.push(Operation { heading, node, path_item: path_item.clone() });
         }
     }
+    // The order of a map's keys means nothing, so it must not reach the surface's hash.
+    operations.sort_by_cached_key(|operation| {
+        ["path", "method"]
+            .map(|field| operation.heading.json[EXTENSION][field].as_str().map(String::from))
+    });
     tell_namesakes_apart(&mut operations);
     Ok(operations)
 }

@@ -59,6 +59,14 @@ fn a_reference_bomb_is_refused() {
 }
 
 #[test]
+fn many_paths_cannot_multiply_one_path_item_without_bound() {
+    let paths = Value::from_iter((0..300).map(|index| (format!("/{index}"), to("Item"))));
+    let refusal = read("3.1.0", paths, json!({"Item": {"get": {"summary": "x".repeat(1 << 20)}}}))
+        .unwrap_err();
+    assert!(refusal.cause.contains("limit of 192 MiB"), "{refusal}");
+}
+
+#[test]
 fn a_densely_cyclic_schema_is_cut_to_size() {
     let arguments = posting("3.0.3", to("L0"), fan_out(30, to("L0"))).unwrap();
     assert_eq!(arguments["p0"]["properties"]["p1"]["properties"]["p2"][CUT], "size");
@@ -71,7 +79,8 @@ fn a_path_and_a_body_field_of_one_name_are_two_arguments() {
         "/cats/{id}": {"parameters": [id], "put": {"requestBody": body(json!({"properties": {"id": {"type": "string"}}}))}},
         "/cats": {"post": {"requestBody": body(json!({"type": "array", "items": {"type": "string"}}))}},
     });
-    let tools = read("3.1.0", paths, json!({})).unwrap().tools;
+    let mut tools = read("3.1.0", paths, json!({})).unwrap().tools;
+    tools.reverse();
     let expected = json!({"type": "object", "required": ["id"], "properties": {"id": {"type": "integer"}, "body_id": {"type": "string"}}});
     assert_eq!((tools[0].name(), tools[0].input_schema()), ("put_cats_by_id", &expected));
     let places =
@@ -127,13 +136,12 @@ fn names_are_distinct_whatever_the_order() {
     let names = |paths| {
         Vec::from_iter(read("3.2.0", paths, json!({})).unwrap().tool_names().map(String::from))
     };
-    let mut forwards = names(json!({"/a": operation, "/b": operation}));
+    let forwards = names(json!({"/a": operation, "/b": operation}));
     assert!(forwards[0] != forwards[1] && forwards[0].starts_with("pets_find_one_"));
-    forwards.reverse();
     assert_eq!(forwards, names(json!({"/b": operation, "/a": operation})));
     assert_eq!(
         names(json!({"/a": {"query": {}, "additionalOperations": {"COPY": {}}}})),
-        ["query_a", "copy_a"]
+        ["copy_a", "query_a"]
     );
 }
 
