@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::console::Console;
 use crate::error::Result;
-use crate::jury::{Config, Jury};
+use crate::jury::{Config, Jury, RunOptions};
 use crate::suite::{self, MIN_TASKS, MIN_TASKS_PER_TOOL, Plan, Suite};
 use crate::surface::Surface;
 use crate::text;
@@ -15,7 +15,7 @@ pub struct JuryArgs {
     /// The judges' configuration [default: ./judges.toml, else the user's, else built in]
     #[arg(long, value_name = "FILE")]
     judges: Option<PathBuf>,
-    /// Which jury of that configuration sits; `embedded` and `lexical` are always there
+    /// Which jury of that configuration sits; embedded, lexical, local, hosted and openrouter are built in
     #[arg(long, value_name = "NAME")]
     jury: Option<String>,
 }
@@ -23,7 +23,7 @@ pub struct JuryArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Tasks")]
 pub struct PlanArgs {
-    /// The seed for drawing arguments and wording requests
+    /// The seed for drawing arguments, wording requests and ordering tools
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// The fewest tasks to write for each tool
@@ -34,21 +34,58 @@ pub struct PlanArgs {
     min_tasks: u16,
 }
 
+#[derive(clap::Args)]
+#[command(next_help_heading = "Jury")]
+pub struct SpendingArgs {
+    /// Stop before the language models could cost more than this, in US dollars
+    #[arg(long, value_name = "USD", value_parser = dollars)]
+    max_cost: Option<f64>,
+    /// Neither read nor write the reply cache; an interrupted run then starts over
+    #[arg(long)]
+    no_cache: bool,
+}
+
+fn dollars(text: &str) -> Result<f64, &'static str> {
+    text.trim_start_matches('$')
+        .parse()
+        .ok()
+        .filter(|amount| (0.0..1e9).contains(amount))
+        .ok_or("give an amount such as 0.50")
+}
+
+impl SpendingArgs {
+    pub fn options(&self) -> RunOptions {
+        RunOptions { skips_cache: self.no_cache, max_cost: self.max_cost, is_dry: false }
+    }
+}
+
 impl JuryArgs {
-    pub async fn seat(&self, console: &Console) -> Result<(Config, Jury)> {
-        let config = Config::load(self.judges.as_deref())?;
-        let jury = Jury::seat(&config, self.jury.as_deref(), console).await?;
+    pub fn config(&self) -> Result<Config> {
+        Config::load(self.judges.as_deref())
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.jury.as_deref()
+    }
+
+    pub async fn seat(&self, options: RunOptions, console: &Console) -> Result<(Config, Jury)> {
+        let config = self.config()?;
+        let jury = Jury::seat(&config, self.name(), options, console).await?;
         Ok((config, jury))
     }
 }
 
 impl PlanArgs {
-    pub async fn write(&self, surface: &Surface, jury: &Jury, console: &Console) -> Result<Suite> {
-        let plan = Plan {
+    pub fn plan(&self) -> Plan {
+        Plan {
             seed: self.seed,
             tasks_per_tool: self.tasks_per_tool.into(),
             min_tasks: self.min_tasks.into(),
-        };
+        }
+    }
+
+    pub async fn write(&self, surface: &Surface, jury: &Jury, console: &Console) -> Result<Suite> {
+        let plan = self.plan();
         let suite = match jury.writer() {
             Some(writer) => {
                 console.note("Writing tasks with a language model");

@@ -31,10 +31,6 @@ pub struct Args {
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let surface = args.source.read(&Config::load(args.judges.as_deref())?, console).await?;
     let report = LintReport::new(&surface);
-    if args.json {
-        output::deliver(&output::json(&report), None)?;
-    } else {
-        output::print(&findings::list(&report))?;
-    }
+    output::show(args.json, &report, || findings::list(&report))?;
     Ok(gate::at_least(args.fail_under, report.declaration(), console))
 }

@@ -1,6 +1,9 @@
 //! The command line: one file for each command.
 
+mod cache;
 mod gate;
+mod init;
+mod judges;
 mod jury_args;
 mod lint;
 mod logout;
@@ -44,6 +47,10 @@ enum Command {
     Lint(lint::Args),
     Surface(surface::Args),
     Tasks(tasks::Args),
+    Init(init::Args),
+    #[command(subcommand)]
+    Judges(judges::Command),
+    Cache(cache::Args),
     Logout(logout::Args),
     Thresholds(thresholds::Args),
 }
@@ -65,6 +72,9 @@ fn run(command: Command, console: &Console) -> Result<Exit> {
     let work = async {
         match command {
             Command::Scan(args) => scan::run(args, console).await,
+            Command::Init(args) => init::run(args, console).await,
+            Command::Judges(command) => judges::run(command, console).await,
+            Command::Cache(args) => cache::run(args, console),
             Command::Lint(args) => lint::run(args, console).await,
             Command::Logout(args) => logout::run(args, console),
             Command::Surface(args) => surface::run(args, console).await,
@@ -77,7 +87,7 @@ fn run(command: Command, console: &Console) -> Result<Exit> {
         tokio::select! {
             biased;
             () = interruption() => {
-                console.say("Interrupted.");
+                console.say("Interrupted. Replies that were cached are not asked for again.");
                 Ok(Exit::Interrupted)
             }
             exit = work => exit,

@@ -22,6 +22,11 @@ pub fn deliver(bytes: &[u8], file: Option<&Path>) -> Result<()> {
     }
 }
 
+/// Prints a result as JSON, or as text for a person.
+pub fn show(as_json: bool, result: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+    if as_json { deliver(&json(result), None) } else { print(&text()) }
+}
+
 /// Prints text, with its colours where they are wanted.
 pub fn print(text: &str) -> Result<()> {
     write(anstream::stdout().lock(), text.as_bytes())

@@ -1,14 +1,15 @@
 use std::path::{Path, PathBuf};
 
-use super::jury_args::{JuryArgs, PlanArgs};
+use super::jury_args::{JuryArgs, PlanArgs, SpendingArgs};
 use super::source_args::SourceArgs;
 use super::{gate, output};
 use crate::console::Console;
 use crate::error::{Exit, Result};
-use crate::render::terminal;
+use crate::jury::RunOptions;
+use crate::render::{tables, terminal};
 use crate::report::Report;
 use crate::score::Score;
-use crate::suite::Suite;
+use crate::suite::{self, Suite};
 use crate::{files, text};
 
 /// Score how well a jury of models picks and calls a set of tools
@@ -42,19 +43,31 @@ pub struct Args {
     plan: PlanArgs,
     #[command(flatten)]
     jury: JuryArgs,
+    #[command(flatten)]
+    spending: SpendingArgs,
+    /// Ask each judge each task this many times
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100))]
+    repeats: u32,
+    /// Show the requests, tokens, cost and hosts of this scan, and send nothing to a judge
+    #[arg(long)]
+    dry_run: bool,
 }
 
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
+    if args.dry_run {
+        return forecast(args, console).await;
+    }
     let as_json = args.json || args.out.as_deref() == Some(Path::new("-"));
     let out = args.out.or_else(|| (!as_json).then(unused_name)).filter(|out| out != Path::new("-"));
     out.as_deref().map(files::check_writable).transpose()?;
-    let (config, jury) = args.jury.seat(console).await?;
+    let (config, jury) = args.jury.seat(args.spending.options(), console).await?;
     let surface = args.source.read(&config, console).await?;
     let suite = match &args.suite {
         Some(path) => Suite::read(path, &surface, console)?,
         None => args.plan.write(&surface, &jury, console).await?,
     };
-    let (record, ballots) = jury.poll(&surface, &suite, console).await?;
+    let (record, ballots) =
+        jury.poll(&surface, &suite, args.plan.plan().seed, args.repeats, console).await?;
     let report = Report::new(surface, suite, record, ballots);
 
     let json = output::json(&report);
@@ -71,6 +84,24 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
         output::print(&format!("{}{}\n", terminal::summary(&report), saved.unwrap_or_default()))?;
     }
     Ok(verdict(&report, args.fail_under, console))
+}
+
+async fn forecast(args: Args, console: &Console) -> Result<Exit> {
+    let (config, jury) =
+        args.jury.seat(RunOptions { is_dry: true, ..args.spending.options() }, console).await?;
+    let surface = args.source.read(&config, console).await?;
+    let plan = args.plan.plan();
+    let known = match (&args.suite, jury.writer()) {
+        (Some(path), _) => Some(Suite::read(path, &surface, console)?),
+        // In a dry run the writer answers from the cache alone.
+        (None, Some(writer)) => suite::write_with_model(&surface, plan, writer, console).await.ok(),
+        (None, None) => Some(suite::write_with_templates(&surface, plan)),
+    };
+    let is_stand_in = known.is_none();
+    let suite = known.unwrap_or_else(|| suite::write_with_templates(&surface, plan));
+    let forecast = jury.forecast(&surface, &suite, is_stand_in, plan.seed, args.repeats);
+    output::show(args.json, &forecast, || tables::forecast(&forecast))?;
+    Ok(Exit::Done)
 }
 
 /// An earlier report may have been paid for, so it is never overwritten unasked.
@@ -91,6 +122,7 @@ fn verdict(report: &Report, floor: Option<f64>, console: &Console) -> Exit {
                 text::count(judge.missing, "ballot")
             )));
         }
+        console.say("The report is incomplete. Run the same command again to ask only for what the cache lacks.");
         return Exit::Incomplete;
     }
     value.map_or(Exit::Incomplete, |value| gate::at_least(floor, value, console))

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::jury_args::{JuryArgs, PlanArgs};
+use super::jury_args::{JuryArgs, PlanArgs, SpendingArgs};
 use super::output;
 use super::source_args::SourceArgs;
 use crate::console::Console;
@@ -25,11 +25,13 @@ pub struct Args {
     plan: PlanArgs,
     #[command(flatten)]
     jury: JuryArgs,
+    #[command(flatten)]
+    spending: SpendingArgs,
 }
 
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     args.out.as_deref().map(files::check_writable).transpose()?;
-    let (config, jury) = args.jury.seat(console).await?;
+    let (config, jury) = args.jury.seat(args.spending.options(), console).await?;
     let surface = args.source.read(&config, console).await?;
     let suite = args.plan.write(&surface, &jury, console).await?;
     output::deliver(&output::json(&suite.to_stored()), args.out.as_deref())?;

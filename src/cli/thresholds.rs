@@ -6,7 +6,7 @@ use super::jury_args::JuryArgs;
 use super::output;
 use crate::console::Console;
 use crate::error::{Error, Exit, Result};
-use crate::jury::{labelled, thresholds};
+use crate::jury::{RunOptions, labelled, thresholds};
 use crate::score::rubric;
 
 /// Fit the embedded judges' abstention thresholds to labelled data
@@ -33,9 +33,10 @@ pub struct Args {
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let mut items = args.bfcl.as_deref().map(labelled::bfcl).transpose()?.unwrap_or_default();
     items.extend(args.metatool.as_deref().map(labelled::metatool).transpose()?.unwrap_or_default());
-    let (_, jury) = args.jury.seat(console).await?;
+    let (_, jury) =
+        args.jury.seat(RunOptions { is_dry: true, ..RunOptions::default() }, console).await?;
     let mut fits = IndexMap::new();
-    for ranker in jury.load_rankers(console).await?.iter().flatten() {
+    for ranker in &jury.rankers(console).await? {
         console.note(format!("Fitting {} on {} items", ranker.model.name, items.len()));
         let fit = thresholds::fit(ranker, &items, [rubric::SELECTION, rubric::RESTRAINT], console)
             .await?;

@@ -5,5 +5,5 @@ mod shape;
 mod validate;
 
 pub use rewrite::{SCHEMA_KEYWORDS, SCHEMA_MAP_KEYWORDS, modernise, visit_mut};
-pub use shape::Shape;
+pub use shape::{Shape, resolve};
 pub use validate::Validator;

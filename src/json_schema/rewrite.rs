@@ -2,6 +2,8 @@
 
 use serde_json::{Map, Value};
 
+use crate::document::child_pointer;
+
 /// Keywords whose value is one schema, or a list of them.
 pub const SCHEMA_KEYWORDS: [&str; 15] = [
     "items",
@@ -24,18 +26,29 @@ pub const SCHEMA_KEYWORDS: [&str; 15] = [
 pub const SCHEMA_MAP_KEYWORDS: [&str; 5] =
     ["properties", "patternProperties", "dependentSchemas", "$defs", "definitions"];
 
-/// Calls `change` on the schema, then on each schema that it holds after that.
-pub fn visit_mut(schema: &mut Value, change: &mut impl FnMut(&mut Map<String, Value>)) {
+/// Calls `change` on the schema, then on each schema that it holds after that, each with its pointer.
+pub fn visit_mut(
+    schema: &mut Value,
+    at: &str,
+    change: &mut dyn FnMut(&str, &mut Map<String, Value>),
+) {
     let Value::Object(keywords) = schema else { return };
-    change(keywords);
+    change(at, keywords);
     for (keyword, value) in keywords {
         match value {
             Value::Object(named) if SCHEMA_MAP_KEYWORDS.contains(&keyword.as_str()) => {
-                named.values_mut().for_each(|inner| visit_mut(inner, change));
+                let at = format!("{at}/{keyword}");
+                named
+                    .iter_mut()
+                    .for_each(|(name, inner)| visit_mut(inner, &child_pointer(&at, name), change));
             }
             _ if !SCHEMA_KEYWORDS.contains(&keyword.as_str()) => {}
-            Value::Array(members) => members.iter_mut().for_each(|inner| visit_mut(inner, change)),
-            inner => visit_mut(inner, change),
+            Value::Array(members) => {
+                members.iter_mut().enumerate().for_each(|(index, inner)| {
+                    visit_mut(inner, &format!("{at}/{keyword}/{index}"), change)
+                });
+            }
+            inner => visit_mut(inner, &format!("{at}/{keyword}"), change),
         }
     }
 }
@@ -84,7 +97,7 @@ mod tests {
             "nullable": {"type": "ARRAY", "minItems": "1", "items": {"type": "NUMBER", "minimum": 0, "exclusiveMinimum": true}},
             "type": {"type": "string", "nullable": true, "default": {"type": "KEPT"}},
         }});
-        visit_mut(&mut schema, &mut modernise);
+        visit_mut(&mut schema, "", &mut |_, schema| modernise(schema));
         let expected = json!({"type": "object", "properties": {
             "nullable": {"type": "array", "minItems": 1, "items": {"type": "number", "exclusiveMinimum": 0}},
             "type": {"type": ["string", "null"], "default": {"type": "KEPT"}},

@@ -35,11 +35,8 @@ impl<'a> Shape<'a> {
             return self;
         }
         self.parts.push((pointer.clone(), schema));
-        if let Some(fragment) = schema["$ref"].as_str().and_then(|to| to.strip_prefix('#')) {
-            let target = percent_decode_str(fragment).decode_utf8_lossy().into_owned();
-            if let Some(found) = self.root.pointer(&target) {
-                self = self.with(target, found);
-            }
+        if let Some((at, target)) = schema["$ref"].as_str().and_then(|to| resolve(self.root, to)) {
+            self = self.with(at, target);
         }
         members(&pointer, schema, "allOf").fold(self, |shape, (at, member)| shape.with(at, member))
     }
@@ -169,6 +166,12 @@ impl<'a> Shape<'a> {
         }
         found
     }
+}
+
+/// What a reference within one schema leads to, and its pointer.
+pub fn resolve<'a>(root: &'a Value, reference: &str) -> Option<(String, &'a Value)> {
+    let pointer = percent_decode_str(reference.strip_prefix('#')?).decode_utf8_lossy().into_owned();
+    root.pointer(&pointer).map(|target| (pointer, target))
 }
 
 fn members<'a>(

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use jsonschema::{Draft, PatternOptions};
 use serde_json::Value;
 
-use super::{SCHEMA_KEYWORDS, SCHEMA_MAP_KEYWORDS};
+use super::{SCHEMA_KEYWORDS, SCHEMA_MAP_KEYWORDS, resolve};
 use crate::text;
 
 const REGEX_BACKTRACK_LIMIT: usize = 100_000;
@@ -76,7 +76,7 @@ fn branching(
     // A cycle goes only as deep as the instance does.
     known.insert(schema, 1.0);
     let mut of = |inner| branching(root, inner, known, depth + 1);
-    let target = schema["$ref"].as_str().and_then(|to| root.pointer(to.strip_prefix('#')?));
+    let target = schema["$ref"].as_str().and_then(|to| Some(resolve(root, to)?.1));
     let (mut alongside, mut inside) = (target.map_or(0.0, &mut of), 1.0_f64);
     for (keyword, value) in schema.as_object().into_iter().flatten() {
         match (keyword.as_str(), value) {

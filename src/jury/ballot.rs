@@ -135,12 +135,17 @@ impl Ballot {
         self.text = Some(text::clip(said.unwrap_or(&reply.text), KEPT_TEXT))
             .filter(|text| !text.is_empty());
         if reply.ending == Ending::BadCall {
-            return Err("the provider could not parse the model's call".into());
+            return Err("the model's reply could not be read as a call".into());
         }
         let Some((first, further)) = reply.calls.split_first() else {
             return match said {
                 None => Err("a reasoning block never closed".into()),
                 Some(said) if is_botched_call(said) => Err("the model wrote a call as text".into()),
+                Some(said)
+                    if reply.ending != Ending::Refused && !said.contains(char::is_alphabetic) =>
+                {
+                    Err("the reply holds no word".into())
+                }
                 Some(_) => Ok(()),
             };
         };
@@ -160,26 +165,16 @@ impl Ballot {
     }
 }
 
-/// Servers send an object, a string that holds one, or nothing at all for no arguments.
 fn arguments_of(call: &Call) -> Option<Map<String, Value>> {
-    let arguments = match &call.arguments {
-        Value::String(text) if text.trim().is_empty() => Value::Null,
-        Value::String(text) => document::parse_message(text.as_bytes()).ok()?,
-        other => other.clone(),
-    };
-    match arguments {
-        _ if document::depth(&arguments) > MAX_ARGUMENT_DEPTH => None,
-        Value::Object(arguments) => Some(arguments),
-        Value::Null => Some(Map::new()),
-        _ => None,
-    }
+    call.parsed_arguments().filter(|arguments| {
+        arguments.values().all(|value| document::depth(value) < MAX_ARGUMENT_DEPTH)
+    })
 }
 
 /// A call that the server failed to parse arrives as text. It must not pass for a decline.
 fn is_botched_call(said: &str) -> bool {
     static CALL: LazyLock<Regex> = LazyLock::new(|| {
-        let markers =
-            r"</?tool_call|<function[=_ >]|\[TOOL_CALLS\]|<\|(?:python_tag|tool)|<invoke ";
+        let markers = r"</?tool_call|<function[=_ >]|\[TOOL_CALLS\]|<\|(?:python_tag|tool)|<invoke |^<(?:!doctype|html)";
         let json =
             r#"\{\s*"(?:name|tool|function)"\s*:[\s\S]*"(?:arguments|parameters|args|input)"\s*:"#;
         Regex::new(&format!("{markers}|{json}")).expect("the pattern is fixed")
@@ -242,6 +237,7 @@ mod tests {
             calling(&[("count", json!("{\"n\":"))]),
             calling(&[("count", json!("[1]"))]),
             saying("<think>the user wants"),
+            saying("}}] @@ 0"),
             saying("<tool_call>[{\"name\": \"count\""),
             saying("```json\n{\"name\": \"count\", \"arguments\": {\"n\": 1}}\n```"),
             Ok(Reply { ending: Ending::BadCall, ..Reply::default() }),

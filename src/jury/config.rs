@@ -1,38 +1,23 @@
 //! judges.toml: where it is found, and what it may say.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
-use url::Url;
 
 use super::DEFAULT_TRIM;
-use super::thresholds::Thresholds;
+use super::judge_config::{CONCURRENCY_FAULT, CONCURRENCY_RANGE, JudgeConfig};
 use crate::error::{Error, Result};
-use crate::model::embedded::Model;
+use crate::model::{PROVIDERS, Provider};
 use crate::{digest, document, files, text};
 
 const BUILT_IN: &str = include_str!("../../judges.toml");
 const FILE_NAME: &str = "judges.toml";
-const FORMAT_VERSION: u32 = 1;
+pub(super) const FORMAT_VERSION: u32 = 1;
 
-/// Where providers' own clients look for keys. A scanned server gets none of them unasked.
-const USUAL_KEY_VARIABLES: [&str; 13] = [
-    "OPENAI_API_KEY",
-    "OPENAI_ADMIN_KEY",
-    "ANTHROPIC_API_KEY",
-    "ANTHROPIC_AUTH_TOKEN",
-    "GOOGLE_API_KEY",
-    "GEMINI_API_KEY",
-    "AZURE_OPENAI_API_KEY",
-    "AWS_BEARER_TOKEN_BEDROCK",
-    "OPENROUTER_API_KEY",
-    "MISTRAL_API_KEY",
-    "DEEPSEEK_API_KEY",
-    "XAI_API_KEY",
-    "GROQ_API_KEY",
-];
+/// Keys that vendors' clients read and judges do not. A scanned server has no business with them either.
+const OTHER_KEY_VARIABLES: [&str; 2] = ["OPENAI_ADMIN_KEY", "ANTHROPIC_AUTH_TOKEN"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -44,32 +29,24 @@ pub struct Config {
     pub(super) judges: IndexMap<String, JudgeConfig>,
     #[serde(default)]
     juries: IndexMap<String, JuryConfig>,
+    #[serde(default)]
+    providers: IndexMap<String, ProviderConfig>,
     #[serde(skip)]
     pub(super) file: Option<ConfigFile>,
 }
 
 pub(super) struct ConfigFile {
-    pub path: PathBuf,
+    pub judges: Vec<String>,
     pub hash: String,
     /// Found in the working folder, so it may have come with a stranger's repository.
     pub is_unvetted: bool,
 }
 
-#[derive(Clone, Deserialize)]
+/// What all judges of one provider share.
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct JudgeConfig {
-    pub provider: String,
-    pub model: String,
-    pub family: Option<String>,
-    pub base_url: Option<String>,
-    pub api_key_env: Option<String>,
-    pub concurrency: Option<usize>,
-    pub timeout: Option<f64>,
-    pub temperature: Option<f64>,
-    pub reasoning: Option<String>,
-    pub max_output_tokens: Option<u32>,
-    pub path: Option<PathBuf>,
-    pub abstain_below: Option<Thresholds>,
+struct ProviderConfig {
+    concurrency: usize,
 }
 
 #[derive(Clone, Deserialize)]
@@ -93,28 +70,47 @@ impl Config {
         let own = files::config_folder().map(|folder| folder.join(FILE_NAME));
         let found =
             [Some(nearby), own.as_deref()].into_iter().flatten().find(|path| path.is_file());
-        let Some(path) = named.or(found) else { return Self::parse(BUILT_IN) };
+        let Some(path) = named.or(found) else { return Self::built_in() };
 
         let bytes = files::read(path)?;
         let hash = digest::of_bytes(&bytes);
         let text = document::decode(bytes).map_err(|error| error.about(path.display()))?;
-        let mut config = Self::over_built_in(&text).map_err(|error| error.about(path.display()))?;
+        let (mut config, judges) =
+            Self::over_built_in(&text).map_err(|error| error.about(path.display()))?;
         for folder in config.judges.values_mut().filter_map(|judge| judge.path.as_mut()) {
             *folder = files::folder_of(path).join(&folder);
         }
         let is_unvetted = named.is_none() && path == nearby && text != BUILT_IN;
-        config.file = Some(ConfigFile { path: path.into(), hash, is_unvetted });
+        config.file = Some(ConfigFile { judges, hash, is_unvetted });
         Ok(config)
     }
 
-    fn over_built_in(text: &str) -> Result<Self> {
-        let (mut config, own) = (Self::parse(BUILT_IN)?, Self::parse(text)?);
-        let only_jury = own.juries.keys().next().filter(|_| own.juries.len() == 1).cloned();
-        config.default = own.default.or(only_jury).or(config.default);
+    pub(super) fn built_in() -> Result<Self> {
+        Self::parse(BUILT_IN)
+    }
+
+    /// Also returns the ids of the file's own judges.
+    fn over_built_in(text: &str) -> Result<(Self, Vec<String>)> {
+        let (mut config, mut own) = (Self::built_in()?, Self::parse(text)?);
+        let ids: Vec<_> = own.judges.keys().cloned().collect();
+        if ids.is_empty() && own.juries.is_empty() && own.default.is_none() {
+            return Err(
+                Error::input("names no judge and no jury").fix("`tooljury init` writes one")
+            );
+        }
+        // A file with judges must never end in the built-in jury without a word.
+        if own.juries.is_empty() && own.default.is_none() {
+            own.juries.insert(
+                "mine".into(),
+                JuryConfig { judges: ids.clone(), writer: None, trim: DEFAULT_TRIM },
+            );
+        }
+        config.default = own.default.or_else(|| own.juries.keys().next().cloned());
         config.judges.extend(own.judges);
         config.juries.extend(own.juries);
+        config.providers.extend(own.providers);
         config.check()?;
-        Ok(config)
+        Ok((config, ids))
     }
 
     fn parse(text: &str) -> Result<Self> {
@@ -135,6 +131,12 @@ impl Config {
         }
         for (name, jury) in &self.juries {
             self.check_jury(jury).map_err(|error| error.about(format!("jury `{name}`")))?;
+        }
+        for (name, shared) in &self.providers {
+            Provider::named(name)?;
+            if !CONCURRENCY_RANGE.contains(&shared.concurrency) {
+                return Err(Error::input(CONCURRENCY_FAULT).about(format!("provider `{name}`")));
+            }
         }
         self.jury(None).map(drop)
     }
@@ -169,61 +171,21 @@ impl Config {
 
     /// The environment variables that hold judges' keys.
     pub fn key_variables(&self) -> Vec<String> {
-        let configured = self.judges.values().filter_map(|judge| judge.api_key_env.clone());
-        USUAL_KEY_VARIABLES.into_iter().map(String::from).chain(configured).collect()
-    }
-}
-
-impl JudgeConfig {
-    pub fn is_embedded(&self) -> bool {
-        self.provider.eq_ignore_ascii_case("embedded")
-    }
-
-    pub fn url(&self) -> Result<Url> {
-        let url = self.base_url.as_deref().and_then(|url| Url::parse(url.trim()).ok());
-        url.filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
-            Error::input("needs a `base_url` that starts with http:// or https://")
-                .fix("for example, base_url = \"http://127.0.0.1:11434/v1\"")
-        })
+        let usual = PROVIDERS
+            .iter()
+            .flat_map(|provider| provider.key_variables)
+            .copied()
+            .chain(OTHER_KEY_VARIABLES);
+        usual
+            .chain(self.judges.values().flat_map(JudgeConfig::key_variables))
+            .map(String::from)
+            .collect()
     }
 
-    fn check(&self) -> Result<()> {
-        if self.is_embedded() {
-            return Model::named(&self.model).map(drop);
-        }
-        if !self.provider.eq_ignore_ascii_case("openai-compatible") {
-            return Err(Error::input(format!("there is no provider `{}`", self.provider))
-                .fix("use embedded or openai-compatible"));
-        }
-        self.url()?;
-        let is_variable = |name: &String| {
-            !name.is_empty()
-                && name.len() <= 64
-                && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-        };
-        let faults = [
-            (
-                !self.api_key_env.iter().all(is_variable),
-                "`api_key_env` takes the name of an environment variable, never a key",
-            ),
-            (
-                self.concurrency.is_some_and(|n| !(1..=4096).contains(&n)),
-                "`concurrency` has to be from 1 to 4096",
-            ),
-            (
-                self.timeout.is_some_and(|n| !(0.001..=86_400.0).contains(&n)),
-                "`timeout` has to be above 0 and at most 86400 seconds",
-            ),
-            (
-                self.temperature.is_some_and(|n| !(0.0..=2.0).contains(&n)),
-                "`temperature` has to be from 0 to 2",
-            ),
-            (self.max_output_tokens == Some(0), "`max_output_tokens` has to be at least 1"),
-        ];
-        faults
-            .into_iter()
-            .find(|(is_wrong, _)| *is_wrong)
-            .map_or(Ok(()), |(_, cause)| Err(Error::input(cause)))
+    /// The cap on all requests in flight to one provider.
+    pub(super) fn shared_concurrency(&self, provider: &str) -> Option<usize> {
+        let is_it = |name: &str| Provider::named(name).is_ok_and(|named| named.name == provider);
+        self.providers.iter().rfind(|(name, _)| is_it(name)).map(|(_, shared)| shared.concurrency)
     }
 }
 
@@ -263,9 +225,27 @@ mod tests {
     #[test]
     fn the_built_in_juries_stay_beside_the_users() {
         let config =
-            Config::over_built_in(&format!("{JUDGE}[juries.mine]\njudges = [\"a\"]")).unwrap();
+            Config::over_built_in(&format!("{JUDGE}[juries.mine]\njudges = [\"a\"]")).unwrap().0;
         assert_eq!(config.jury(None).unwrap().0, "mine");
         assert_eq!(config.jury(Some("lexical")).unwrap().1.judges, ["bm25", "trigrams"]);
+    }
+
+    #[test]
+    fn judges_without_a_jury_form_one_and_an_empty_file_is_refused() {
+        assert_eq!(Config::over_built_in(JUDGE).unwrap().0.jury(None).unwrap().1.judges, ["a"]);
+        assert!(Config::over_built_in("version = 1").is_err());
+    }
+
+    #[test]
+    fn the_built_in_juries_have_one_judge_for_each_family() {
+        let config = Config::over_built_in(BUILT_IN).unwrap().0;
+        for (name, size) in
+            [("embedded", 5), ("lexical", 2), ("local", 1), ("hosted", 5), ("openrouter", 5)]
+        {
+            let families: HashSet<_> =
+                config.juries[name].judges.iter().map(|id| config.judges[id].family()).collect();
+            assert_eq!(families.len(), size, "{name}");
+        }
     }
 
     #[test]

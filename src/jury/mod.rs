@@ -1,23 +1,32 @@
 //! The judges: who they are, how they are polled, and whether an answer is right.
 
 mod ballot;
+pub mod check;
 mod config;
+pub mod discover;
 mod family;
+mod forecast;
+mod hearing;
+mod integrity;
 mod judge;
+mod judge_config;
 pub mod labelled;
+mod layout;
 mod matching;
 mod poll;
 mod record;
 mod screening;
+mod seating;
 pub mod thresholds;
-mod trust;
+pub mod trust;
 
 pub use ballot::{Ballot, Outcome, Status};
 pub use config::Config;
-pub use judge::Jury;
+pub use forecast::Forecast;
 #[cfg(test)]
 pub use matching::{FREE_TEXT_OVERLAP, FREE_TEXT_WORDS};
 pub use record::JuryRecord;
+pub use seating::{Jury, RunOptions};
 
 /// The share of judges dropped at each end, unless a jury says otherwise.
 pub const DEFAULT_TRIM: f64 = 0.2;

@@ -1,56 +1,73 @@
-//! Polling a language model: one task a request, with the tools in the provider's own tool field.
-
-use std::collections::BTreeSet;
-use std::sync::Arc;
+//! Polling a language model: one task a request.
 
 use futures_util::{StreamExt, stream};
 use indicatif::ProgressBar;
-use serde_json::json;
 
-use super::Ballot;
+use super::hearing::Hearing;
 use super::judge::Testimony;
-use super::matching::Matcher;
-use crate::model::{Client, Prompt, ToolSpec};
-use crate::suite::{Suite, Task};
-use crate::surface::Tool;
+use super::{Ballot, integrity};
+use crate::model::dialect::Adapted;
+use crate::model::{Client, Failure, Prepared, Prompt};
 
 pub const INSTRUCTIONS: &str = "You are an assistant with tools. If one of them does what the user asks, \
     call it now, once, with the values that the user gave. If none does, or the user left out a value \
     that it requires, say so briefly and call nothing.";
 
+/// One prompt for each placing. Names are adapted over the whole surface, so a tool has one alias in all.
+pub fn prepare(client: &Client, hearing: &Hearing) -> (Adapted, Vec<Prepared>) {
+    let adapted = client.connection.adapt(&hearing.specs);
+    let prompts = hearing.placings.iter().map(|placing| {
+        let tools = placing.tools.iter().map(|tool| adapted.tools[*tool].clone()).collect();
+        client.prepare(Prompt { tools, ..Prompt::without_tools(INSTRUCTIONS, &[]) })
+    });
+    let prompts = prompts.collect();
+    (adapted, prompts)
+}
+
 pub async fn ask(
     judge: &str,
     client: &Client,
-    suite: &Suite,
-    matcher: &Matcher<'_>,
+    hearing: &Hearing<'_>,
     bar: &ProgressBar,
 ) -> Testimony {
-    let tools: Arc<[ToolSpec]> = matcher.tools().map(offer).collect();
-    let ask_one = async |(index, task): (usize, &Task)| {
-        let prompt = Prompt {
-            system: INSTRUCTIONS,
-            examples: &[],
-            user: task.request.clone(),
-            tools: tools.clone(),
-        };
-        let reply = client.ask(&prompt).await;
+    let (adapted, prompts) = prepare(client, hearing);
+    let ask_one = async |asking @ (placing, task, repeat): (usize, usize, u32)| {
+        let answer = client.ask(&prompts[placing], &hearing.tasks[task].request, repeat).await;
         bar.inc(1);
-        let ballot = Ballot::blank(judge, task, 0).answer(&reply, task, matcher);
-        (index, ballot, reply.ok().and_then(|reply| reply.served_model))
+        (asking, answer)
     };
-    let asked = stream::iter(suite.tasks.iter().enumerate()).map(ask_one);
-    let mut answers: Vec<_> = asked.buffer_unordered(client.connection.concurrency).collect().await;
-    answers.sort_by_key(|(index, ..)| *index);
-    let served_models: BTreeSet<_> =
-        answers.iter().filter_map(|(.., served)| served.clone()).collect();
-    Testimony { ballots: answers.into_iter().map(|(_, ballot, _)| ballot).collect(), served_models }
-}
+    let mut answers: Vec<_> = stream::iter(hearing.askings())
+        .map(ask_one)
+        .buffer_unordered(client.width())
+        .collect()
+        .await;
+    answers.sort_by_key(|((_, task, repeat), _)| (*task, *repeat));
 
-fn offer(tool: &Tool) -> ToolSpec {
-    let declared = Some(tool.input_schema()).filter(|schema| schema.is_object()).cloned();
-    ToolSpec {
-        name: tool.name().into(),
-        description: tool.prose(),
-        parameters: declared.unwrap_or_else(|| json!({"type": "object", "properties": {}})),
+    let replies = answers.iter().filter_map(|((placing, ..), answer)| {
+        Some((&prompts[*placing], &answer.as_ref().ok()?.reply))
+    });
+    let suspicion = integrity::Suspicion::of(replies);
+    let mut testimony = Testimony::default();
+    for ((placing, task, repeat), mut answer) in answers {
+        let (prompt, task) = (&prompts[placing], &hearing.tasks[task]);
+        if let Some(doubt) =
+            answer.as_ref().ok().and_then(|answer| suspicion.doubt(prompt, &answer.reply))
+        {
+            client.forget(prompt, &task.request, repeat);
+            answer = Err(Failure(doubt));
+        }
+        if let Ok(answer) = &mut answer {
+            answer.reply.calls.iter_mut().for_each(|call| adapted.restore(call));
+            testimony.served_models.extend(answer.reply.served_model.take());
+            testimony.settings = Some(answer.reply.settings.clone());
+        }
+        let mut ballot = Ballot::blank(judge, task, repeat);
+        ballot.cached = answer.as_ref().is_ok_and(|answer| answer.is_cached);
+        testimony.ballots.push(ballot.answer(
+            &answer.map(|answer| answer.reply),
+            task,
+            &hearing.matcher,
+        ));
     }
+    Testimony { adaptations: adapted.adaptations, ..testimony }
 }

@@ -4,9 +4,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::layout::{Layout, WindowPolicy};
 use super::thresholds::Thresholds;
 use crate::digest;
-use crate::model::Settings;
+use crate::model::dialect::Adaptation;
+use crate::model::{Settings, Spending};
 
 /// The judges, and how their ballots were combined.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -21,9 +23,21 @@ pub struct JuryRecord {
     /// How many times each judge was asked each task.
     #[schemars(range(min = 1))]
     pub repeats: u32,
+    /// How much of the surface one request could show. Absent for a jury without a language model.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub window: Option<WindowPolicy>,
+    /// The seed of the layouts, as a decimal string.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<String>,
+    /// What the judges and the writer together used in this run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spent: Option<Spending>,
     /// The judges.
     #[schemars(length(min = 1))]
     pub judges: Vec<JudgeRecord>,
+    /// Which tools each task was shown, and in what order. Absent when every task was shown all, in no order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub layouts: Vec<Layout>,
 }
 
 /// One judge: what was configured, and what the run observed.
@@ -37,7 +51,7 @@ pub struct JudgeRecord {
     pub model: String,
     /// Models of one family tend to share their mistakes.
     pub family: String,
-    /// `embedded`, or the wire protocol through which the model was asked.
+    /// `embedded`, or the wire protocol through which the model was asked, with `+prompted-json` when its tools were in the prompt.
     pub protocol: String,
     /// SHA-256 of an embedded model's weights.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -53,6 +67,12 @@ pub struct JudgeRecord {
     pub served_models: Vec<String>,
     /// Whether the judge can fill in arguments. If any cannot, they are not measured.
     pub fills_arguments: bool,
+    /// What was changed in the tools so that its provider would take them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub adaptations: Vec<Adaptation>,
+    /// What it used in this run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spent: Option<Spending>,
 }
 
 /// A judge's settings.
@@ -66,17 +86,34 @@ pub struct JudgeSettings {
 }
 
 impl JuryRecord {
-    pub fn new(name: String, trim: f64, repeats: u32, judges: Vec<JudgeRecord>) -> Self {
+    pub fn new(
+        name: String,
+        trim: f64,
+        repeats: u32,
+        window: Option<WindowPolicy>,
+        judges: Vec<JudgeRecord>,
+    ) -> Self {
         let mut identities: Vec<_> = judges.iter().map(JudgeRecord::identity).collect();
         identities.sort();
-        let fingerprint =
-            digest::of_json(&json!({"judges": identities, "trim": trim, "repeats": repeats}));
-        Self { name, fingerprint, trim, repeats, judges }
+        let fingerprint = digest::of_json(
+            &json!({"judges": identities, "trim": trim, "repeats": repeats, "window": window}),
+        );
+        Self {
+            name,
+            fingerprint,
+            trim,
+            repeats,
+            window,
+            judges,
+            seed: None,
+            spent: None,
+            layouts: Vec::new(),
+        }
     }
 }
 
 impl JudgeRecord {
-    /// Leaves out ids, endpoints, keys and concurrency, which do not change an answer.
+    /// Leaves out ids, endpoints, keys, prices and concurrency, which do not change an answer.
     fn identity(&self) -> String {
         digest::of_json(&json!({
             "protocol": self.protocol,

@@ -1,48 +1,52 @@
 //! Polling an embedded judge: it calls the best-ranked tool, or nothing when that ranks too low.
 
-use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
 use indicatif::ProgressBar;
 
+use super::hearing::Hearing;
 use super::judge::Testimony;
 use super::thresholds::Thresholds;
 use super::{Ballot, matching};
 use crate::error::Result;
 use crate::model::embedded::{Contest, Pick, Ranker};
-use crate::suite::{Suite, View};
-use crate::surface::Surface;
+use crate::suite::View;
 
 pub async fn ask(
     judge: &str,
     ranker: &Arc<Ranker>,
     thresholds: Thresholds,
-    surface: &Surface,
-    suite: &Suite,
+    hearing: &Hearing<'_>,
     bar: &ProgressBar,
 ) -> Result<Testimony> {
-    let tools = surface.callable();
-    let mut tasks: Vec<_> = suite.tasks.iter().enumerate().collect();
-    tasks.sort_by_key(|(_, task)| task.view);
-    let contest = |tasks: &[(usize, &crate::suite::Task)]| Contest {
-        requests: tasks.iter().map(|(_, task)| task.request.clone()).collect(),
-        texts: View::texts(tasks[0].1.view, &tools),
-    };
-    let contests = tasks.chunk_by(|a, b| a.1.view == b.1.view).map(contest).collect();
-    let picks = rank(ranker, contests, bar).await?;
+    let Hearing { tools, tasks, placings, repeats, .. } = hearing;
+    let (mut contests, mut asked) = (Vec::new(), Vec::new());
+    for view in View::ALL.into_iter().filter(|view| tasks.iter().any(|task| task.view == *view)) {
+        let texts = view.texts(tools);
+        for placing in placings {
+            let here = || placing.tasks.iter().copied().filter(|task| tasks[*task].view == view);
+            asked.extend(here().map(|task| (task, placing)));
+            let requests = here().map(|task| tasks[task].request.clone()).collect();
+            contests.push(Contest {
+                requests,
+                texts: placing.tools.iter().map(|tool| texts[*tool].clone()).collect(),
+            });
+        }
+    }
+    let mut answers: Vec<_> = asked.into_iter().zip(rank(ranker, contests, bar).await?).collect();
+    answers.sort_by_key(|((task, _), _)| *task);
 
-    let mut ballots = vec![None; tasks.len()];
-    for ((index, task), pick) in tasks.into_iter().zip(picks) {
+    let mut ballots = Vec::new();
+    for ((task, placing), pick) in answers {
+        let task = &tasks[task];
         let mut ballot = Ballot::blank(judge, task, 0);
         let is_sure = |pick: &Pick| f64::from(pick.score) >= thresholds.of(task.view);
-        ballot.tool = pick.filter(is_sure).map(|pick| tools[pick.index].name().into());
+        ballot.tool =
+            pick.filter(is_sure).map(|pick| tools[placing.tools[pick.index]].name().into());
         ballot.outcome = matching::by_choice(&ballot, task);
-        ballots[index] = Some(ballot);
+        ballots.extend((0..*repeats).map(|repeat| Ballot { repeat, ..ballot.clone() }));
     }
-    Ok(Testimony {
-        ballots: ballots.into_iter().flatten().collect(),
-        served_models: BTreeSet::new(),
-    })
+    Ok(Testimony { ballots, ..Testimony::default() })
 }
 
 /// Ranks off the async threads, so that Ctrl-C and the other judges are still served.

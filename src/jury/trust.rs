@@ -4,32 +4,35 @@
 
 use std::path::PathBuf;
 
-use super::config::{ConfigFile, JudgeConfig};
+use super::Config;
 use crate::console::Console;
 use crate::error::{Error, Result};
 use crate::files::{self, Readers};
-use crate::http;
+use crate::{http, text};
 
-/// `remote` is every judge of the file that is not embedded, since one yes covers them all.
-pub async fn confirm(
-    file: &ConfigFile,
-    remote: &[(&String, &JudgeConfig)],
-    console: &Console,
-) -> Result<()> {
-    if !file.is_unvetted || marker(&file.hash).is_some_and(|marker| marker.is_file()) {
+/// `asked` are the language models about to be asked. One yes covers the whole file, so all of its own are shown too.
+pub async fn confirm(config: &Config, asked: &[&String], console: &Console) -> Result<()> {
+    let Some(file) = config.file.as_ref().filter(|file| file.is_unvetted && !asked.is_empty())
+    else {
+        return Ok(());
+    };
+    if marker(&file.hash).is_some_and(|marker| marker.is_file()) {
         return Ok(());
     }
-    console.say(format!("./{} would send your tools' declarations to:", file.path.display()));
-    for (id, judge) in remote {
-        let key = judge
-            .api_key_env
-            .as_ref()
-            .map(|name| format!(", with the value of ${name} as the key"));
-        console.say(crate::text::inert(&format!(
-            "  {} (judge {id}){}",
-            http::host(&judge.url()?),
-            key.unwrap_or_default()
-        )));
+    console.say("./judges.toml can send your tools' declarations to:");
+    for (id, judge) in
+        config.judges.iter().filter(|(id, _)| asked.contains(id) || file.judges.contains(id))
+    {
+        let Ok(connection) = judge.connection() else { continue };
+        let variables: Vec<_> =
+            judge.key_variables().iter().map(|name| format!("${name}")).collect();
+        let key = if variables.is_empty() {
+            String::new()
+        } else {
+            format!(", with {} as the key", variables.join(" or "))
+        };
+        console
+            .say(text::inert(&format!("  {} (judge {id}){key}", http::host(&connection.endpoint))));
     }
     if !console.confirm("Trust this file?").await {
         return Err(Error::input("./judges.toml names judges that you have not confirmed").fix(

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 #[cfg(test)]
 pub use rules::RULES;
 
+use crate::jury::JuryRecord;
 use crate::surface::{Location, Surface, Tool};
 
 /// Raise this when a rule is added or changes what it finds.
@@ -22,7 +23,10 @@ pub struct Defect {
     pub tool: Option<String>,
     /// A JSON pointer into that tool.
     pub pointer: String,
-    /// How much it hurts. This alone sets what it costs.
+    /// Whether it follows from the declaration or was seen in this scan. Only declared defects count in the score.
+    #[serde(default)]
+    pub basis: Basis,
+    /// How much it hurts, which sets what it costs.
     pub severity: Severity,
     /// How sure the rule is.
     pub confidence: Confidence,
@@ -33,6 +37,17 @@ pub struct Defect {
     /// Where it stands, when the source is a file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
+}
+
+/// What a defect rests on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Basis {
+    /// The surface alone, so it is the same for every jury.
+    #[default]
+    Declared,
+    /// What happened in this scan.
+    Observed,
 }
 
 /// How much a defect hurts.
@@ -74,6 +89,8 @@ enum Check {
     EachTool(fn(&Tool) -> Vec<(String, String)>),
     /// For defects that show only beside other tools, or that belong to a source.
     Whole(fn(&Surface) -> Vec<Finding>),
+    /// For what only a scan shows.
+    Observed(fn(&Surface, &JuryRecord) -> Vec<Finding>),
 }
 
 struct Finding {
@@ -93,10 +110,11 @@ impl Finding {
 }
 
 impl Rule {
-    fn run(&self, surface: &Surface) -> Vec<Finding> {
+    fn run(&self, surface: &Surface, jury: Option<&JuryRecord>) -> Vec<Finding> {
         use rayon::prelude::*;
         match self.check {
             Check::Whole(check) => check(surface),
+            Check::Observed(check) => jury.map(|jury| check(surface, jury)).unwrap_or_default(),
             Check::EachTool(check) => {
                 let of_tool = |(index, tool)| {
                     check(tool)
@@ -109,10 +127,11 @@ impl Rule {
     }
 }
 
-/// Every defect of the declarations: the sources' first, then tool by tool.
-pub fn declared(surface: &Surface) -> Vec<Defect> {
-    let of_rule =
-        |rule: &'static Rule| rule.run(surface).into_iter().map(move |finding| (rule, finding));
+/// Every defect: the sources' first, then tool by tool. Without a jury, only the declared ones.
+pub fn defects(surface: &Surface, jury: Option<&JuryRecord>) -> Vec<Defect> {
+    let of_rule = |rule: &'static Rule| {
+        rule.run(surface, jury).into_iter().map(move |finding| (rule, finding))
+    };
     let mut findings: Vec<_> = rules::RULES.iter().copied().flat_map(of_rule).collect();
     fn place<'a>(
         surface: &'a Surface,
@@ -138,6 +157,11 @@ pub fn declared(surface: &Surface) -> Vec<Defect> {
             rule: rule.id.into(),
             tool,
             pointer,
+            basis: if matches!(rule.check, Check::Observed(_)) {
+                Basis::Observed
+            } else {
+                Basis::Declared
+            },
             severity,
             confidence,
             evidence,

@@ -1,122 +1,230 @@
-//! Asking one language model, with retries.
+//! Asking one language model. Cache, limits, budget and retries meet here, once for all protocols.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
-use reqwest::redirect::Policy;
-use url::Url;
+use tokio::sync::Semaphore;
 
-use super::wire::chat;
-use super::{Ending, Failure, Prompt, Reply, Settings};
-use crate::error::{Error, Result};
-use crate::secrets::Secrets;
-use crate::{document, http};
+use super::refusal::{self, Setback};
+use super::retry::Health;
+use super::sender::{Attempt, Sender};
+use super::wire::Tuning;
+use super::{
+    Answer, Budget, Cache, Connection, Failure, Limiter, Prepared, Prompt, Reply, Spending, Usage,
+    prompted, tokens, without_folder,
+};
+use crate::error::Result;
+use crate::http;
 
-const ATTEMPTS: u32 = 4;
-const FIRST_PAUSE: Duration = Duration::from_millis(200);
+/// How long the other requests wait for the first one.
+const HEAD_START: Duration = Duration::from_secs(2);
+/// How many settings one request may give up before its rejection is final.
+const MAX_RETUNINGS: usize = 8;
+/// What a reply is assumed to be able to cost when its provider has refused an output cap.
+const UNCAPPED_OUTPUT_TOKENS: u32 = 32_768;
 
-pub struct Connection {
-    pub base_url: Url,
-    pub key: Option<String>,
-    pub model: String,
-    pub settings: Settings,
-    pub concurrency: usize,
-    pub timeout: Duration,
+/// What several clients share.
+#[derive(Clone, Default)]
+pub struct Services {
+    pub cache: Option<Arc<Cache>>,
+    pub budget: Option<Arc<Budget>>,
+    pub provider_limiter: Option<Arc<Limiter>>,
+    /// Nothing is sent: only the cache answers.
+    pub is_offline: bool,
+    /// A failure is reported at once, without retries.
+    pub tries_once: bool,
 }
 
 pub struct Client {
     pub connection: Connection,
-    http: reqwest::Client,
-    headers: HeaderMap,
-    secrets: Secrets,
-    /// Set when no further request can succeed, as with a bad key.
-    stopped: OnceLock<Failure>,
+    services: Services,
+    sender: Sender,
+    limiter: Limiter,
+    /// The first request goes alone: it finds a bad key or a refused setting once rather than
+    /// many times, and fills the provider's prompt cache for the others.
+    lead: Semaphore,
+    health: Health,
+    state: Mutex<State>,
 }
 
-enum Setback {
-    Passing(String),
-    Rejected(String),
-    Lasting(String),
+struct State {
+    tuning: Tuning,
+    spending: Spending,
+    dearest_reply: f64,
 }
 
 impl Client {
-    pub fn new(connection: Connection) -> Result<Self> {
-        let mut secrets = Secrets::default();
-        secrets.add_url("base_url", &connection.base_url);
-        let mut headers = HeaderMap::new();
-        if let Some(key) = &connection.key {
-            secrets.add_key(key);
-            let value = HeaderValue::try_from(format!("Bearer {key}")).map_err(|_| {
-                Error::input("its API key holds a character that no header can carry")
-            })?;
-            headers.insert(AUTHORIZATION, value);
-        }
+    pub fn new(connection: Connection, services: Services) -> Result<Self> {
         Ok(Self {
+            sender: Sender::new(&connection)?,
+            limiter: Limiter::new(connection.concurrency),
+            lead: Semaphore::new(1),
+            health: Health::default(),
+            state: Mutex::new(State {
+                tuning: connection.tuning(),
+                spending: Spending::default(),
+                dearest_reply: 0.0,
+            }),
             connection,
-            http: http::client(Policy::none())?,
-            headers,
-            secrets,
-            stopped: OnceLock::new(),
+            services,
         })
     }
 
-    pub async fn ask(&self, prompt: &Prompt) -> Result<Reply, Failure> {
-        let mut attempt = 0;
-        loop {
-            if let Some(failure) = self.stopped.get() {
-                return Err(failure.clone());
+    pub fn prepare(&self, prompt: Prompt) -> Prepared {
+        Prepared::new(prompt, &self.connection)
+    }
+
+    /// How many requests to keep going: more than may be in flight, as some are pausing before a retry.
+    pub fn width(&self) -> usize {
+        2 * self.connection.concurrency
+    }
+
+    pub fn spending(&self) -> Spending {
+        self.state().spending
+    }
+
+    pub fn cached(&self, prepared: &Prepared, user: &str, repeat: u32) -> Option<Reply> {
+        self.services.cache.as_ref()?.get(&prepared.cache_key(user, repeat))
+    }
+
+    /// For a reply that turned out not to be an answer to what was asked.
+    pub fn forget(&self, prepared: &Prepared, user: &str, repeat: u32) {
+        self.services
+            .cache
+            .iter()
+            .for_each(|cache| cache.remove(&prepared.cache_key(user, repeat)));
+    }
+
+    pub async fn ask(
+        &self,
+        prepared: &Prepared,
+        user: &str,
+        repeat: u32,
+    ) -> Result<Answer, Failure> {
+        let cached = self.cached(prepared, user, repeat);
+        let is_cached = cached.is_some();
+        let mut reply = match cached {
+            Some(reply) => reply,
+            None if self.services.is_offline => {
+                return Err(Failure("it is not in the cache".into()));
             }
-            attempt += 1;
-            match self.attempt(prompt).await {
+            None => {
+                self.send_with_retries(prepared, user, &prepared.cache_key(user, repeat)).await?
+            }
+        };
+        if prepared.is_prompted {
+            prompted::read(&mut reply);
+        }
+        Ok(Answer { reply, is_cached })
+    }
+
+    async fn send_with_retries(
+        &self,
+        prepared: &Prepared,
+        user: &str,
+        key: &str,
+    ) -> Result<Reply, Failure> {
+        let mut lead =
+            tokio::time::timeout(HEAD_START, self.lead.acquire()).await.ok().and_then(Result::ok);
+        let mut attempts = self.health.attempts();
+        let mut retunings = 0..MAX_RETUNINGS;
+        loop {
+            let (sent, attempt) = self.send_in_turn(prepared, user, key).await?;
+            if let Err((Setback::Rejected { .. } | Setback::Lasting { .. }, said)) = &attempt
+                && self.retune(&sent, said)
+                && retunings.next().is_some()
+            {
+                continue;
+            }
+            let next = attempt.map_err(|(setback, said)| {
+                let said = crate::text::clip(&said, 300);
+                attempts.after(&setback, &said).and_then(|pause| {
+                    if self.services.tries_once { Err(Failure(said)) } else { Ok(pause) }
+                })
+            });
+            if lead.take().is_some() {
+                self.lead.close();
+            }
+            match next {
                 Ok(reply) => return Ok(reply),
-                Err(Setback::Passing(_)) if attempt < ATTEMPTS => {
-                    tokio::time::sleep(FIRST_PAUSE * (1 << attempt)).await;
-                }
-                Err(Setback::Passing(why) | Setback::Rejected(why)) => return Err(Failure(why)),
-                Err(Setback::Lasting(why)) => {
-                    return Err(self.stopped.get_or_init(|| Failure(why)).clone());
-                }
+                Err(pause) => tokio::time::sleep(pause?).await,
             }
         }
     }
 
-    async fn attempt(&self, prompt: &Prompt) -> Result<Reply, Setback> {
-        let Connection { base_url, model, settings, timeout, .. } = &self.connection;
-        let mut url = base_url.clone();
-        url.set_path(&format!("{}/chat/completions", base_url.path().trim_end_matches('/')));
-        let body = chat::request(model, prompt, settings);
-        let sent = self
-            .http
-            .post(url)
-            .headers(self.headers.clone())
-            .timeout(*timeout)
-            .json(&body)
-            .send()
+    /// Whether there is now another way to send the request, found here or by a request beside it.
+    fn retune(&self, sent: &Tuning, said: &str) -> bool {
+        let Some(better) = refusal::retuned(sent, self.connection.protocol, said) else {
+            return false;
+        };
+        let tuning = &mut self.state().tuning;
+        if tuning == sent {
+            *tuning = better;
+        }
+        true
+    }
+
+    /// One attempt, once the limits and the budget allow it.
+    async fn send_in_turn(
+        &self,
+        prepared: &Prepared,
+        user: &str,
+        key: &str,
+    ) -> Result<(Tuning, Attempt), Failure> {
+        self.health.check()?;
+        let mut slots = vec![self.limiter.take().await];
+        if let Some(shared) = &self.services.provider_limiter {
+            slots.push(shared.take().await);
+        }
+        let tuning = self.state().tuning.clone();
+        let reservation = match self.services.budget.as_ref().zip(self.connection.price) {
+            None => None,
+            Some((budget, price)) => {
+                let output = tuning.settings.max_output_tokens.unwrap_or(UNCAPPED_OUTPUT_TOKENS);
+                let at_most = price
+                    .at_most(tokens::at_most(prepared.size(user)), output.into())
+                    .max(self.state().dearest_reply);
+                let spent = || {
+                    self.health
+                        .stop(format!("another request could pass --max-cost {}", budget.limit))
+                };
+                Some(budget.reserve(at_most).await.ok_or_else(spent)?)
+            }
+        };
+        self.health.check()?;
+
+        let (usage, attempt) = self
+            .sender
+            .send(&self.connection, prepared.body(user, &self.connection, &tuning), &tuning)
             .await;
-        let response = sent.map_err(|error| Setback::Passing(http::describe(error)))?;
-        let status = response.status().as_u16();
-        let bytes = http::body(response).await.map_err(|error| Setback::Passing(error.cause))?;
-        let quoted =
-            || format!("HTTP {status}: {}", self.secrets.quote(&String::from_utf8_lossy(&bytes)));
-        match status {
-            200..300 => {}
-            401..=404 => return Err(Setback::Lasting(quoted())),
-            408 | 409 | 429 | 500.. => return Err(Setback::Passing(quoted())),
-            _ if String::from_utf8_lossy(&bytes).contains("tool_use_failed") => {
-                return Ok(Reply { ending: Ending::BadCall, ..Reply::default() });
+        self.account(usage);
+        // Without an answer, or with one that has no usage, the provider may have charged anything.
+        let cost = usage.map_or(Some(0.0), |usage| usage.cost);
+        reservation.zip(cost).into_iter().for_each(|(reservation, cost)| reservation.settle(cost));
+        match &attempt {
+            Ok(reply) => {
+                // Before the slot is free, so that a kill loses only what is in flight.
+                let (host, model) =
+                    (http::host(&self.connection.endpoint), without_folder(&self.connection.model));
+                self.services.cache.iter().for_each(|cache| cache.put(key, &host, &model, reply));
+                self.health.succeeded();
+                slots.iter().for_each(|slot| slot.succeeded());
             }
-            _ => return Err(Setback::Rejected(quoted())),
-        }
-        let mut body = document::parse_message(&bytes).unwrap_or_default();
-        self.secrets.for_listing(&[]).json(&mut body);
-        match chat::reply(&body) {
-            Some(reply) if reply.is_empty() => Err(Setback::Passing("the reply was empty".into())),
-            Some(reply) if reply.ending == Ending::CutOff => {
-                Err(Setback::Rejected("the reply was cut off by the output cap".into()))
+            Err((Setback::RateLimited { wait }, _)) => {
+                slots.iter().for_each(|slot| slot.was_limited(wait.unwrap_or_default()))
             }
-            Some(reply) => Ok(reply),
-            None => Err(Setback::Passing(quoted())),
+            Err(_) => {}
         }
+        Ok((tuning, attempt))
+    }
+
+    fn account(&self, usage: Option<Usage>) {
+        let (mut state, usage) = (self.state(), usage.unwrap_or_default());
+        state.spending = [state.spending, Spending { requests: 1, usage }].into_iter().sum();
+        state.dearest_reply = state.dearest_reply.max(usage.cost.unwrap_or(0.0));
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,19 +1,21 @@
 //! What is said to a language model and what comes back, whatever the protocol.
 
-use std::sync::Arc;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::surface::Tool;
+
+/// All of a request but the user's last message.
+#[derive(Clone)]
 pub struct Prompt {
-    pub system: &'static str,
+    pub system: String,
     /// Earlier turns, each a user's message and the answer to it.
     pub examples: &'static [(&'static str, &'static str)],
-    pub user: String,
-    pub tools: Arc<[ToolSpec]>,
+    pub tools: Vec<ToolSpec>,
 }
 
+#[derive(Clone, Serialize)]
 pub struct ToolSpec {
     pub name: String,
     pub description: String,
@@ -34,23 +36,26 @@ pub struct Settings {
     pub max_output_tokens: Option<u32>,
 }
 
-#[derive(Clone, Debug, Default)]
+/// This is what the cache stores, so a change to it needs a new cache version.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Reply {
     pub calls: Vec<Call>,
     pub text: String,
     pub ending: Ending,
     pub usage: Option<Usage>,
     pub served_model: Option<String>,
+    /// The settings that the request had in the end.
+    pub settings: Settings,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Call {
     pub name: String,
     /// As the provider sent them: an object, or a string that should hold one.
     pub arguments: Value,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Ending {
     #[default]
     Finished,
@@ -58,22 +63,83 @@ pub enum Ending {
     Refused,
     /// The output cap was reached.
     CutOff,
-    /// The provider says that the model wrote a call that it could not parse.
+    /// The model wrote a call that cannot be parsed.
     BadCall,
 }
 
-/// Tokens, as the provider counted them.
+pub struct Answer {
+    pub reply: Reply,
+    pub is_cached: bool,
+}
+
+/// Tokens as the provider counted them, and what they cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Usage {
-    /// All input tokens, those from the provider's prompt cache included.
+    /// All input tokens, those read from or written to the provider's prompt cache included.
     pub input_tokens: u64,
+    /// The input tokens that were read from the provider's prompt cache.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub cached_input_tokens: u64,
+    /// The input tokens that were written to it.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub cache_write_tokens: u64,
     /// All output tokens, reasoning included.
     pub output_tokens: u64,
+    /// US dollars, as the provider reported or by the configured prices. Absent when neither is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost: Option<f64>,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 /// Why there is no reply, after retries. The text is free of secrets.
 #[derive(Clone, Debug)]
 pub struct Failure(pub String);
+
+impl ToolSpec {
+    pub fn of(tool: &Tool) -> Self {
+        Self {
+            name: tool.name().into(),
+            description: tool.prose(),
+            parameters: tool.input_schema().clone(),
+        }
+    }
+}
+
+impl Prompt {
+    pub fn without_tools(system: &str, examples: &'static [(&'static str, &'static str)]) -> Self {
+        Self { system: system.into(), examples, tools: Vec::new() }
+    }
+
+    /// Each turn's text, and whether it is the user's.
+    pub(super) fn turns<'a>(
+        &self,
+        user: &'a str,
+    ) -> impl Iterator<Item = (bool, &'a str)> + use<'a> {
+        self.examples
+            .iter()
+            .flat_map(|(asked, answered)| [(true, *asked), (false, *answered)])
+            .chain([(true, user)])
+    }
+}
+
+impl Call {
+    /// Servers send an object, a string that holds one, or nothing at all for no arguments.
+    pub fn parsed_arguments(&self) -> Option<serde_json::Map<String, Value>> {
+        let arguments = match &self.arguments {
+            Value::String(text) if text.trim().is_empty() => Value::Null,
+            Value::String(text) => crate::document::parse_message(text.as_bytes()).ok()?,
+            other => other.clone(),
+        };
+        match arguments {
+            Value::Object(arguments) => Some(arguments),
+            Value::Null => Some(serde_json::Map::new()),
+            _ => None,
+        }
+    }
+}
 
 impl Reply {
     /// The text after any reasoning block, or `None` when such a block never closes.
@@ -91,5 +157,23 @@ impl Reply {
 
     pub fn is_empty(&self) -> bool {
         self.ending == Ending::Finished && self.calls.is_empty() && self.visible_text() == Some("")
+    }
+}
+
+impl std::ops::Add for Usage {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            input_tokens: self.input_tokens.saturating_add(other.input_tokens),
+            cached_input_tokens: self.cached_input_tokens.saturating_add(other.cached_input_tokens),
+            cache_write_tokens: self.cache_write_tokens.saturating_add(other.cache_write_tokens),
+            output_tokens: self.output_tokens.saturating_add(other.output_tokens),
+            cost: self
+                .cost
+                .into_iter()
+                .chain(other.cost)
+                .reduce(|a, b| super::budget::to_nanodollars(a + b)),
+        }
     }
 }

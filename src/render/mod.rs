@@ -2,4 +2,5 @@
 
 pub mod findings;
 mod style;
+pub mod tables;
 pub mod terminal;

@@ -28,6 +28,10 @@ pub fn figure(value: f64) -> String {
     format!("{:.1}", if Grade::of(nearest) == Grade::of(value) { nearest } else { nearest - 0.1 })
 }
 
+pub fn dollars(amount: f64) -> String {
+    if amount >= 1.0 || amount == 0.0 { format!("${amount:.2}") } else { format!("${amount:.4}") }
+}
+
 pub fn bar(value: f64) -> String {
     const CELLS: usize = 20;
     let filled = ((value / 100.0 * CELLS as f64).round() as usize).min(CELLS);

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::findings;
-use super::style::{BOLD, CAUTION, DIM, bar, column, figure, foreign, of_score, paint};
+use super::style::{BOLD, CAUTION, DIM, bar, column, dollars, figure, foreign, of_score, paint};
 use crate::jury::{Ballot, Outcome};
 use crate::lint::Defect;
 use crate::report::Report;
@@ -206,6 +206,23 @@ pub fn caveats(report: &Report) -> Vec<String> {
         lines.push(format!(
             "Provisional: {}.",
             foreign(&report.score.provisional_reasons.join("; "), 400)
+        ));
+    }
+    let windows = report.jury.layouts.iter().map(|layout| layout.tools.len());
+    if let Some(largest) = windows.max().filter(|largest| *largest < report.score.tools.len()) {
+        lines.push(format!(
+            "The surface is past a judge's limits, so each task was shown at most {}.",
+            count(largest, "tool")
+        ));
+    }
+    if let Some(spent) = report.jury.spent {
+        let cached = report.ballots.iter().filter(|ballot| ballot.cached).count();
+        let cost = spent.usage.cost.map(|cost| format!(", {}", dollars(cost))).unwrap_or_default();
+        let tokens = spent.usage.input_tokens + spent.usage.output_tokens;
+        lines.push(format!(
+            "Sent {} ({tokens} tokens{cost}); {} came from the cache.",
+            count(spent.requests as usize, "request"),
+            count(cached, "ballot")
         ));
     }
     let writer = report.suite.recipe.as_ref().map(|recipe| &recipe.writer);

@@ -38,7 +38,7 @@ struct Categories {
 
 impl LintReport {
     pub fn new(surface: &Surface) -> Self {
-        let (defects, hash) = rayon::join(|| lint::declared(surface), || surface.hash());
+        let (defects, hash) = rayon::join(|| lint::defects(surface, None), || surface.hash());
         let declaration = Category {
             value: Some(rounded(declaration::value(surface, &defects))),
             weight: rubric::DECLARATION,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub use self::lint::LintReport;
 
 use crate::jury::{Ballot, JuryRecord, Status};
-use crate::lint::{Defect, RULESET, declared};
+use crate::lint::{Defect, RULESET, defects};
 use crate::score::{self, Evidence, Score, rubric};
 use crate::suite::Suite;
 use crate::surface::{Fault, Source, Surface, Tool};
@@ -83,7 +83,7 @@ pub struct SurfaceRecord {
 
 impl Report {
     pub fn new(surface: Surface, suite: Suite, jury: JuryRecord, ballots: Vec<Ballot>) -> Self {
-        let defects = declared(&surface);
+        let defects = defects(&surface, Some(&jury));
         let score = score::compute(&Evidence {
             surface: &surface,
             suite: &suite,

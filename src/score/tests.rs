@@ -24,7 +24,7 @@ fn score_of(expected: &[Option<&str>], judges: &[(&str, &str)], defects: &[Defec
     compute(&Evidence {
         surface: &Surface::for_test(tools.into()),
         suite: &typed(json!({"hash": "", "protocol": "", "tasks": tasks})),
-        jury: &JuryRecord::new("j".into(), 0.2, 1, typed(judges.iter().map(judge).collect())),
+        jury: &JuryRecord::new("j".into(), 0.2, 1, None, typed(judges.iter().map(judge).collect())),
         ballots: &typed::<Vec<_>>(ballots.collect()),
         defects,
     })

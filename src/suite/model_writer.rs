@@ -4,7 +4,6 @@
 //! are filtered mechanically only: keeping those that a model gets right would lift the score.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde_json::{Map, Value, json};
@@ -16,7 +15,7 @@ use crate::console::Console;
 use crate::digest;
 use crate::error::{Error, Result};
 use crate::json_schema::Shape;
-use crate::model::{Client, Prompt, without_folder};
+use crate::model::{Client, Prepared, Prompt, without_folder};
 use crate::surface::{Surface, Tool};
 use crate::text::{self, words};
 
@@ -73,22 +72,26 @@ pub async fn write(
     let mut open: Vec<_> = (0..tools.len()).flat_map(slots_of).collect();
     let bar = console.steps("writing tasks", open.len());
 
+    let prompt = writer.prepare(Prompt::without_tools(INSTRUCTIONS, EXAMPLES));
     let mut written = vec![Vec::new(); tools.len()];
     let mut asked = HashSet::new();
     for attempt in 0..ATTEMPTS {
         let draft = async |slot: &Slot| {
-            let drafted =
-                draft(tools[slot.tool], &drawers[slot.tool], slot.index, attempt, plan, writer)
-                    .await;
+            let drafted = draft(
+                tools[slot.tool],
+                &drawers[slot.tool],
+                slot.index,
+                attempt,
+                plan,
+                (writer, &prompt),
+            )
+            .await;
             bar.inc(u64::from(matches!(drafted, Ok(Ok(_)))));
             drafted
         };
         // In order, so that of two equal requests the same one is kept on every run.
-        let drafts: Vec<_> = stream::iter(&open)
-            .map(draft)
-            .buffered(writer.connection.concurrency)
-            .try_collect()
-            .await?;
+        let drafts: Vec<_> =
+            stream::iter(&open).map(draft).buffered(writer.width()).try_collect().await?;
         for (slot, draft) in std::mem::take(&mut open).into_iter().zip(drafts) {
             match draft {
                 Ok(task) if asked.insert(words::split(&task.request)) => {
@@ -135,7 +138,7 @@ async fn draft(
     index: usize,
     attempt: usize,
     plan: Plan,
-    writer: &Client,
+    (writer, prompt): (&Client, &Prepared),
 ) -> Result<Result<Task, String>> {
     let mut rng = digest::rng(plan.seed, &["writer", tool.name(), &format!("{index}.{attempt}")]);
     let arguments = match drawer.draw(index, &mut rng) {
@@ -143,12 +146,11 @@ async fn draft(
         Err(reason) => return Ok(Err(reason)),
     };
     let user = brief(tool, &arguments, STYLES[(index + 3 * attempt) % STYLES.len()]);
-    let prompt = Prompt { system: INSTRUCTIONS, examples: EXAMPLES, user, tools: Arc::new([]) };
-    let reply = writer.ask(&prompt).await.map_err(|failure| {
+    let answer = writer.ask(prompt, &user, 0).await.map_err(|failure| {
         Error::incomplete(format!("the writer gave no answer: {}", failure.0))
-            .fix("check its settings and its server")
+            .fix("what it has written so far is cached, so run this again")
     })?;
-    let request = unquoted(reply.visible_text().unwrap_or_default());
+    let request = unquoted(answer.reply.visible_text().unwrap_or_default());
     Ok(check(request, tool, &arguments)
         .map(|()| Task::call(tool.name(), index, request.into(), Some(arguments), View::Full)))
 }

@@ -68,7 +68,7 @@ pub fn read(mut entry: Value, mut anchor: Anchor) -> Option<Tool> {
         if schema.is_null() || schema == json!({}) {
             continue;
         }
-        json_schema::visit_mut(&mut schema, &mut json_schema::modernise);
+        json_schema::visit_mut(&mut schema, "", &mut |_, schema| json_schema::modernise(schema));
         tool.insert(field.into(), schema);
         anchors.push(Anchor::new(
             &format!("/{field}"),

@@ -17,7 +17,7 @@ mod tool;
 mod url;
 mod variables;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 pub use filter::Filter;
 pub use openapi::CUT;
@@ -95,6 +95,11 @@ impl Surface {
     pub(crate) fn callable(&self) -> Vec<&Tool> {
         let mut seen = HashSet::new();
         self.tools.iter().filter(|tool| seen.insert(tool.name())).collect()
+    }
+
+    /// Where the first tool of each name stands.
+    pub(crate) fn positions(&self) -> HashMap<&str, usize> {
+        self.tools.iter().enumerate().rev().map(|(index, tool)| (tool.name(), index)).collect()
     }
 
     fn of(source: Source) -> Self {

@@ -1,17 +1,23 @@
 //! Tests that run the binary. Those marked `ignore` need a download or another program; `.ci/run` runs them.
 
+mod cache;
 #[cfg(unix)]
 mod client_config;
+mod ollama;
 mod openapi;
+mod providers;
 mod real_data;
 #[cfg(unix)]
 mod real_servers;
 mod remote;
+mod resilience;
 mod scan;
 mod scoring;
 #[cfg(unix)]
 mod secrets;
+mod setup;
 mod sources;
+mod spending;
 #[cfg(unix)]
 mod stdio;
 mod support;

@@ -3,6 +3,10 @@
 
 use std::path::PathBuf;
 
+use serde_json::json;
+
+use crate::support::http::Server;
+use crate::support::vendors::{ADAPTERS, Say, answer, courtroom, judge};
 use crate::support::{Sandbox, assert_conforms};
 
 /// Each source with the number of tools that the folder's SOURCES.md gives for it.
@@ -48,5 +52,26 @@ fn every_source_gets_a_report_and_its_snapshot_the_same_hash() {
             sandbox.run(&["lint", "snapshot.json", "--json"]).json()["surface"]["hash"],
             report["surface"]["hash"]
         );
+    }
+}
+
+#[test]
+#[ignore = "needs TOOLJURY_TEST_DATA"]
+fn every_tool_of_every_source_is_accepted_by_every_strict_server() {
+    let server = Server::unrecorded(|request| answer(request, |_| Say::Text("No.")));
+    for (source, _) in sources().into_iter().filter(|(_, count)| *count > 0) {
+        let names = Sandbox::new().run(&["surface", &source]).tool_names();
+        // Small windows keep the requests small. Every tool is in one, since every tool has a task.
+        let judges = ADAPTERS.iter().enumerate().map(|(index, adapter)| {
+            judge(&format!("j{index}"), &server, &format!("{adapter}\nmax_tools = 8"))
+        });
+        let tasks = names.iter().map(|name| (name.clone(), json!({"tool": name})));
+        courtroom(&judges.collect::<String>(), tasks).hear(&[&source, "--no-cache"]).exits(0);
+        // And once at each provider's own limits.
+        for adapter in ADAPTERS {
+            courtroom(&judge("a", &server, adapter), [("Hi".into(), json!({"tool": names[0]}))])
+                .hear(&[&source, "--no-cache"])
+                .exits(0);
+        }
     }
 }

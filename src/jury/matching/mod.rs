@@ -26,10 +26,6 @@ impl<'a> Matcher<'a> {
         Self { tools: surface.callable().into_iter().map(entry).collect() }
     }
 
-    pub fn tools(&self) -> impl Iterator<Item = &'a Tool> {
-        self.tools.values().map(|(tool, _)| *tool)
-    }
-
     pub fn declares(&self, name: &str) -> bool {
         self.tools.contains_key(name)
     }

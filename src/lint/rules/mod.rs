@@ -1,11 +1,13 @@
 use super::Rule;
 
+mod adapted_for_provider;
 mod description_missing;
 mod description_shared;
 mod entry_unreadable;
 mod input_schema_invalid;
 mod name_collision;
 mod name_duplicate;
+mod not_portable;
 mod output_schema_invalid;
 mod parameter_undescribed;
 mod parameter_untyped;
@@ -26,12 +28,14 @@ pub static RULES: &[&Rule] = &[
     &parameter_untyped::RULE,
     &parameter_undescribed::RULE,
     &output_schema_invalid::RULE,
+    &not_portable::RULE,
+    &adapted_for_provider::RULE,
 ];
 
 /// What one rule finds in some tools, as "tool pointer".
 #[cfg(test)]
 fn found(rule: &Rule, tools: serde_json::Value) -> Vec<String> {
-    let defects = super::declared(&crate::surface::Surface::for_test(tools)).into_iter();
+    let defects = super::defects(&crate::surface::Surface::for_test(tools), None).into_iter();
     let of_rule = defects.filter(|defect| defect.rule == rule.id);
     of_rule
         .map(|defect| format!("{} {}", defect.tool.unwrap_or_default(), defect.pointer))

@@ -58,6 +58,9 @@ mod tests {
         let day = json!({"name": "day", "in": "query", "schema": {"$ref": "#/gone"}});
         let document = json!({"openapi": "3.1.0", "paths": {"/a": {"get": {"summary": "A.", "parameters": [day]}}}});
         assert_eq!(found(&RULE, document.clone()), ["get_a /inputSchema/properties/day"]);
-        assert_eq!(crate::lint::declared(&crate::surface::Surface::for_test(document)).len(), 1);
+        assert_eq!(
+            crate::lint::defects(&crate::surface::Surface::for_test(document), None).len(),
+            1
+        );
     }
 }

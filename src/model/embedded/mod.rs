@@ -88,6 +88,20 @@ impl Ranker {
     }
 }
 
+/// For each of the `wanted` texts, the others that share most words with it, the nearest first.
+pub fn nearest(texts: &[String], wanted: &[usize], how_many: usize) -> Vec<Vec<usize>> {
+    let index = Bm25::new(texts);
+    let of = |&own: &usize| {
+        let scores = index.scores(&texts[own]);
+        let mut others: Vec<_> =
+            (0..texts.len()).filter(|other| *other != own && scores[*other] > 0.0).collect();
+        others.sort_by(|a, b| scores[*b].total_cmp(&scores[*a]));
+        others.truncate(how_many);
+        others
+    };
+    wanted.par_iter().map(of).collect()
+}
+
 fn by_index<I: Sync>(
     contests: &[Contest],
     build: fn(&[String]) -> I,

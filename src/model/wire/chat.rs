@@ -10,35 +10,33 @@ use async_openai::types::chat::{
 };
 use serde_json::{Value, json};
 
-use crate::model::{Call, Ending, Prompt, Reply, Settings, ToolSpec, Usage};
+use super::{Request, call, count, items, present, texts};
+use crate::model::{Call, Ending, Reply, ToolSpec, Usage};
 
-pub fn request(model: &str, prompt: &Prompt, settings: &Settings) -> Value {
-    let mut messages = vec![Message::System(prompt.system.into())];
-    for &(user, answer) in prompt.examples {
-        messages.extend([Message::User(user.into()), Assistant::from(answer).into()]);
-    }
-    messages.push(Message::User(prompt.user.as_str().into()));
+pub fn request(request: &Request) -> Value {
+    let Request { model, prompt, user, tuning, .. } = request;
+    let turn = |(is_user, text): (bool, &str)| {
+        if is_user { Message::User(text.into()) } else { Assistant::from(text).into() }
+    };
     let has_tools = !prompt.tools.is_empty();
     let mut body = json!(CreateChatCompletionRequest {
-        model: model.into(),
-        messages,
+        model: model.to_string(),
+        messages: [Message::System(prompt.system.as_str().into())]
+            .into_iter()
+            .chain(prompt.turns(user).map(turn))
+            .collect(),
         tools: has_tools.then(|| prompt.tools.iter().map(tool).collect()),
-        tool_choice: has_tools
+        tool_choice: (has_tools && tuning.sends_hints)
             .then_some(ChatCompletionToolChoiceOption::Mode(ToolChoiceOptions::Auto)),
         ..Default::default()
     });
-    let optional = [
-        ("temperature", json!(settings.temperature)),
-        ("reasoning_effort", json!(settings.reasoning)),
-        ("max_tokens", json!(settings.max_output_tokens)),
-    ];
-    for (field, value) in optional.into_iter().filter(|(_, value)| !value.is_null()) {
-        body[field] = value;
-    }
-    body
+    body["temperature"] = json!(tuning.settings.temperature);
+    body["reasoning_effort"] = json!(tuning.settings.reasoning);
+    body[tuning.cap_field] = json!(tuning.settings.max_output_tokens);
+    present(body)
 }
 
-fn tool(spec: &ToolSpec) -> ChatCompletionTools {
+pub(super) fn tool(spec: &ToolSpec) -> ChatCompletionTools {
     let function = FunctionObject {
         name: spec.name.clone(),
         description: Some(spec.description.clone()),
@@ -48,14 +46,12 @@ fn tool(spec: &ToolSpec) -> ChatCompletionTools {
     ChatCompletionTools::Function(ChatCompletionTool { function })
 }
 
-/// `None` when the body is not a completion at all.
 pub fn reply(body: &Value) -> Option<Reply> {
     let choice = &body["choices"][0];
-    let message = choice.get("message")?;
-    let functions =
-        message["tool_calls"].as_array().into_iter().flatten().map(|call| &call["function"]);
-    let calls = functions.chain(message.get("function_call").filter(|call| call.is_object()));
+    let message = choice.get("message").filter(|_| choice["error"].is_null())?;
     let refusal = message["refusal"].as_str().filter(|text| !text.is_empty());
+    let content =
+        message["content"].as_str().map_or_else(|| texts(items(&message["content"])), Into::into);
     let ending = match choice["finish_reason"].as_str() {
         Some("error" | "insufficient_system_resource") => return None,
         Some("length" | "model_length") => Ending::CutOff,
@@ -63,27 +59,33 @@ pub fn reply(body: &Value) -> Option<Reply> {
         _ if refusal.is_some() => Ending::Refused,
         _ => Ending::Finished,
     };
-    let usage = &body["usage"];
     Some(Reply {
-        calls: calls
-            .map(|function| Call {
-                name: function["name"].as_str().unwrap_or_default().into(),
-                arguments: function["arguments"].clone(),
-            })
-            .collect(),
-        text: refusal.map_or_else(|| text(&message["content"]), Into::into),
+        calls: calls(message),
+        text: refusal.map_or(content, Into::into),
         ending,
-        usage: usage["prompt_tokens"].as_u64().map(|input_tokens| Usage {
-            input_tokens,
-            output_tokens: usage["completion_tokens"].as_u64().unwrap_or(0),
-        }),
+        usage: usage(&body["usage"]),
         served_model: body["model"].as_str().map(Into::into),
+        ..Reply::default()
     })
 }
 
-fn text(content: &Value) -> String {
-    match content {
-        Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
-        _ => content.as_str().unwrap_or_default().into(),
-    }
+pub(super) fn calls(message: &Value) -> Vec<Call> {
+    let functions = items(&message["tool_calls"]).map(|call| &call["function"]);
+    let older_form = message.get("function_call").filter(|call| call.is_object());
+    functions.chain(older_form).map(|function| call(function, "arguments")).collect()
+}
+
+fn usage(usage: &Value) -> Option<Usage> {
+    let (input_tokens, details) =
+        (count(usage.get("prompt_tokens")?), &usage["prompt_tokens_details"]);
+    Some(Usage {
+        input_tokens,
+        cached_input_tokens: count(&details["cached_tokens"])
+            .max(count(&usage["prompt_cache_hit_tokens"])),
+        cache_write_tokens: count(&details["cache_write_tokens"]),
+        // xAI counts reasoning in the total only.
+        output_tokens: count(&usage["completion_tokens"])
+            .max(count(&usage["total_tokens"]).saturating_sub(input_tokens)),
+        cost: usage["cost"].as_f64().filter(|cost| *cost >= 0.0),
+    })
 }

@@ -1,3 +1,147 @@
-//! One thin adapter for each wire protocol.
+//! One thin adapter for each wire protocol: a request out, a reply in, and nothing else.
 
-pub mod chat;
+mod anthropic;
+mod bedrock;
+mod chat;
+mod gemini;
+mod ollama;
+mod responses;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use super::{Call, Prompt, Reply, Settings};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Protocol {
+    Chat,
+    Responses,
+    Anthropic,
+    Gemini,
+    Bedrock,
+    Ollama,
+}
+
+pub struct Request<'a> {
+    pub model: &'a str,
+    pub prompt: &'a Prompt,
+    pub user: &'a str,
+    pub tuning: &'a Tuning,
+    pub context_tokens: usize,
+}
+
+/// The parts of a request that are given up or changed when a provider refuses them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tuning {
+    pub settings: Settings,
+    /// Chat completions have two names for the output cap, and most servers know only one.
+    pub cap_field: &'static str,
+    pub has_switched_cap: bool,
+    /// Fields that ask for prompt caching and the like, and that change no answer.
+    pub sends_hints: bool,
+}
+
+impl Protocol {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Chat => "openai-chat",
+            Self::Responses => "openai-responses",
+            Self::Anthropic => "anthropic-messages",
+            Self::Gemini => "gemini-generate-content",
+            Self::Bedrock => "bedrock-converse",
+            Self::Ollama => "ollama-chat",
+        }
+    }
+
+    pub(super) fn path(self, model: &str) -> String {
+        const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
+        let model = utf8_percent_encode(model.trim_start_matches("models/"), IN_PATH);
+        match self {
+            Self::Chat => "/chat/completions".into(),
+            Self::Responses => "/responses".into(),
+            Self::Anthropic => "/v1/messages".into(),
+            Self::Gemini => format!("/v1beta/models/{model}:generateContent"),
+            Self::Bedrock => format!("/model/{model}/converse"),
+            Self::Ollama => "/api/chat".into(),
+        }
+    }
+
+    pub(super) fn headers(self) -> &'static [(&'static str, &'static str)] {
+        match self {
+            // The later version takes no temperature.
+            Self::Anthropic => {
+                &[("content-type", "application/json"), ("anthropic-version", "2023-06-01")]
+            }
+            _ => &[("content-type", "application/json")],
+        }
+    }
+
+    pub(super) fn request(self, request: &Request) -> Value {
+        match self {
+            Self::Chat => chat::request(request),
+            Self::Responses => responses::request(request),
+            Self::Anthropic => anthropic::request(request),
+            Self::Gemini => gemini::request(request),
+            Self::Bedrock => bedrock::request(request),
+            Self::Ollama => ollama::request(request),
+        }
+    }
+
+    /// `None` when the body is not a finished reply of this protocol.
+    pub(super) fn reply(self, body: &Value) -> Option<Reply> {
+        match self {
+            Self::Chat => chat::reply(body),
+            Self::Responses => responses::reply(body),
+            Self::Anthropic => anthropic::reply(body),
+            Self::Gemini => gemini::reply(body),
+            Self::Bedrock => bedrock::reply(body),
+            Self::Ollama => ollama::reply(body),
+        }
+    }
+}
+
+impl Request<'_> {
+    fn settings(&self) -> &Settings {
+        &self.tuning.settings
+    }
+
+    /// The turns as `{role, content}`, which most protocols take as they are.
+    fn messages(&self, content: fn(&str) -> Value) -> Vec<Value> {
+        let message = |(is_user, text)| json!({"role": if is_user { "user" } else { "assistant" }, "content": content(text)});
+        self.prompt.turns(self.user).map(message).collect()
+    }
+
+    /// Null when there are no tools, since an empty list is refused.
+    fn tools(&self, declare: impl Fn(&super::ToolSpec) -> Value) -> Option<Value> {
+        (!self.prompt.tools.is_empty()).then(|| self.prompt.tools.iter().map(declare).collect())
+    }
+}
+
+/// An object without its null fields, which stand for "not sent".
+fn present(mut object: Value) -> Value {
+    object
+        .as_object_mut()
+        .into_iter()
+        .for_each(|fields| fields.retain(|_, value| !value.is_null()));
+    object
+}
+
+fn items(list: &Value) -> impl Iterator<Item = &Value> + Clone {
+    list.as_array().into_iter().flatten()
+}
+
+fn call(source: &Value, arguments_field: &str) -> Call {
+    Call {
+        name: source["name"].as_str().unwrap_or_default().into(),
+        arguments: source[arguments_field].clone(),
+    }
+}
+
+fn texts<'a>(parts: impl Iterator<Item = &'a Value>) -> String {
+    parts.filter_map(|part| part["text"].as_str().or(part["refusal"].as_str())).collect()
+}
+
+/// Bounded, so that sums of them cannot overflow.
+fn count(tokens: &Value) -> u64 {
+    tokens.as_u64().unwrap_or(0).min(u32::MAX.into())
+}

@@ -14,6 +14,7 @@ pub struct Request {
     pub headers: HeaderMap,
     /// Null when the body is not JSON.
     pub json: Value,
+    pub size: usize,
 }
 
 impl Request {
@@ -31,6 +32,17 @@ pub struct Server {
 impl Server {
     /// `answer` may block.
     pub fn start(answer: impl Fn(&Request) -> Response + Send + Sync + 'static) -> Self {
+        let requests = Arc::new(Mutex::new(Vec::new()));
+        let log = Arc::clone(&requests);
+        let mut server = Self::unrecorded(move |request| {
+            log.lock().unwrap().push(request.clone());
+            answer(request)
+        });
+        server.requests = requests;
+        server
+    }
+
+    pub fn unrecorded(answer: impl Fn(&Request) -> Response + Send + Sync + 'static) -> Self {
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(1)
             .enable_all()
@@ -38,22 +50,21 @@ impl Server {
             .unwrap();
         let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
-        let requests = Arc::new(Mutex::new(Vec::new()));
-        let (answer, log) = (Arc::new(answer), Arc::clone(&requests));
+        let answer = Arc::new(answer);
         let handle = move |method, uri, headers, body: Bytes| async move {
             let request = Request {
                 method,
                 uri,
                 headers,
                 json: serde_json::from_slice(&body).unwrap_or_default(),
+                size: body.len(),
             };
-            log.lock().unwrap().push(request.clone());
             tokio::task::spawn_blocking(move || answer(&request)).await.unwrap()
         };
         let router =
             axum::Router::new().fallback(handle).layer(axum::extract::DefaultBodyLimit::disable());
         runtime.spawn(async { axum::serve(listener, router).await });
-        Self { url, requests, runtime: Some(runtime) }
+        Self { url, requests: Arc::default(), runtime: Some(runtime) }
     }
 
     pub fn requests(&self) -> Vec<Request> {
@@ -76,6 +87,12 @@ pub fn open_stream(events: String) -> Response {
     use futures_util::{StreamExt, stream};
     let chunks = stream::iter([Ok::<_, std::io::Error>(events)]).chain(stream::pending());
     ([("content-type", "text/event-stream")], axum::body::Body::from_stream(chunks)).into_response()
+}
+
+/// A connection that is cut in the middle of its answer.
+pub fn broken_off() -> Response {
+    let chunks = futures_util::stream::iter([Ok("{"), Err(std::io::Error::other("reset"))]);
+    axum::body::Body::from_stream(chunks).into_response()
 }
 
 pub fn redirect(to: &str) -> Response {

@@ -5,6 +5,7 @@ pub mod judges;
 pub mod mcp;
 #[cfg(unix)]
 pub mod stdio;
+pub mod vendors;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -65,6 +66,11 @@ impl Sandbox {
             .env("XDG_CONFIG_HOME", self.path("home/config"))
             .env("APPDATA", self.path("home/config"));
         command.env("TOOLJURY_CACHE_DIR", self.path("home/cache")).env("NO_COLOR", "1");
+        // No test may find a real key, and so reach a real provider.
+        let is_key = |name: &String| name.ends_with("_API_KEY") || name.starts_with("AWS_BEARER");
+        for name in std::env::vars().map(|(name, _)| name).filter(is_key) {
+            command.env_remove(name);
+        }
         command.envs(self.variables.iter().cloned());
         command
     }

@@ -1,0 +1,29 @@
+use super::jury_args::JuryArgs;
+use super::output;
+use crate::console::Console;
+use crate::error::{Exit, Result};
+use crate::jury::check;
+use crate::render::tables;
+
+/// Work with the configured judges
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Try each judge of a jury with one small request, and say what is wrong
+    #[command(after_help = "\
+Examples:
+  tooljury judges check
+  tooljury judges check --jury hosted")]
+    Check {
+        /// Print the verdicts as JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        jury: JuryArgs,
+    },
+}
+
+pub async fn run(Command::Check { json, jury }: Command, console: &Console) -> Result<Exit> {
+    let verdicts = check::check(&jury.config()?, jury.name(), console).await?;
+    output::show(json, &serde_json::json!({"judges": verdicts}), || tables::verdicts(&verdicts))?;
+    Ok(if verdicts.iter().all(|verdict| verdict.ok) { Exit::Done } else { Exit::GateFailed })
+}

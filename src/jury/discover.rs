@@ -1,0 +1,92 @@
+//! Finding the judges that this machine can seat, and writing them down.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use indexmap::IndexMap;
+use reqwest::redirect::Policy;
+use serde::Serialize;
+use url::Url;
+
+use super::Config;
+use super::judge_config::JudgeConfig;
+use crate::error::Result;
+use crate::model::{Provider, without_folder};
+use crate::text::words;
+use crate::{document, http};
+
+const LOCAL_PROVIDERS: [&str; 3] = ["ollama", "vllm", "llama.cpp"];
+const LOCAL_WAIT: Duration = Duration::from_secs(2);
+
+/// One judge for each model family: vendors' own keys first, then a gateway's, then local servers.
+/// `local` replaces the usual local addresses. No hosted provider is contacted.
+pub async fn judges(local: &[Url]) -> Result<IndexMap<String, JudgeConfig>> {
+    let with_keys =
+        Config::built_in()?.judges.into_iter().filter(|(_, judge)| judge.key().is_some());
+    let usual = LOCAL_PROVIDERS
+        .iter()
+        .filter_map(|name| Provider::named(name).ok()?.default_url(None)?.parse().ok());
+    let addresses: Vec<Url> = if local.is_empty() { usual.collect() } else { local.to_vec() };
+    let client = http::client(Policy::none())?;
+    let served = join_all(addresses.iter().map(|address| models_at(&client, address)))
+        .await
+        .into_iter()
+        .flatten();
+    let served = served.map(|judge| (words::identifier(&without_folder(&judge.model)), judge));
+
+    let mut families = HashSet::new();
+    Ok(with_keys.chain(served).filter(|(_, judge)| families.insert(judge.family())).collect())
+}
+
+async fn models_at(client: &reqwest::Client, address: &Url) -> Vec<JudgeConfig> {
+    let root = address.as_str().trim_end_matches('/').trim_end_matches("/v1");
+    let listings = [
+        ("ollama", "", "/api/tags", "models", "name"),
+        ("openai-compatible", "/v1", "/models", "data", "id"),
+    ];
+    for (provider, base, path, list, field) in listings {
+        let Ok(response) =
+            client.get(format!("{root}{base}{path}")).timeout(LOCAL_WAIT).send().await
+        else {
+            break;
+        };
+        let body = http::body(response)
+            .await
+            .and_then(|body| document::parse_message(&body))
+            .unwrap_or_default();
+        // llama.cpp imitates Ollama's list, and adds OpenAI's to it.
+        let Some(models) =
+            body[list].as_array().filter(|_| list == "data" || body["data"].is_null())
+        else {
+            continue;
+        };
+        let names = models.iter().filter_map(|model| model[field].as_str());
+        let can_judge = |name: &&str| {
+            !["embed", "rerank", "minilm", "bge-", "cloud"]
+                .iter()
+                .any(|sign| name.to_lowercase().contains(sign))
+        };
+        let judge = |model: &str| JudgeConfig {
+            provider: provider.into(),
+            model: model.into(),
+            base_url: Some(format!("{root}{base}")),
+            ..JudgeConfig::default()
+        };
+        return names.filter(can_judge).map(judge).collect();
+    }
+    Vec::new()
+}
+
+pub fn to_toml(judges: &IndexMap<String, JudgeConfig>) -> String {
+    #[derive(Serialize)]
+    struct File<'a> {
+        version: u32,
+        default: &'a str,
+        judges: &'a IndexMap<String, JudgeConfig>,
+        juries: IndexMap<&'a str, IndexMap<&'a str, Vec<&'a String>>>,
+    }
+    let juries = IndexMap::from([("mine", IndexMap::from([("judges", judges.keys().collect())]))]);
+    let file = File { version: super::config::FORMAT_VERSION, default: "mine", judges, juries };
+    toml::to_string(&file).expect("a configuration is plain TOML")
+}

@@ -1,0 +1,127 @@
+//! What a scan would send, to whom, and at what cost.
+
+use serde::Serialize;
+
+use super::hearing::Hearing;
+use super::judge_config::is_free;
+use super::{Jury, poll};
+use crate::http;
+use crate::model::{Client, Usage, tokens, without_folder};
+use crate::suite::Suite;
+use crate::surface::Surface;
+
+/// A call or a short decline. A model that reasons takes more.
+const LIKELY_OUTPUT_TOKENS: u64 = 80;
+/// The writer's instructions and one tool, in bytes.
+const LIKELY_BRIEF: usize = 1_800;
+
+#[derive(Serialize)]
+pub struct Forecast {
+    pub tools: usize,
+    pub tasks: usize,
+    /// The tasks are not written yet, so the figures rest on stand-ins.
+    pub tasks_are_estimated: bool,
+    /// Every host that would see the surface.
+    pub hosts: Vec<String>,
+    pub requests: u64,
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+    /// US dollars, without prompt caching. Null when some model has no price.
+    pub cost: Option<f64>,
+    pub models: Vec<ModelForecast>,
+}
+
+#[derive(Serialize)]
+pub struct ModelForecast {
+    pub id: String,
+    pub model: String,
+    pub host: String,
+    pub requests: u64,
+    /// Replies that the cache already holds.
+    pub cached: u64,
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+    pub cost: Option<f64>,
+}
+
+impl Jury {
+    /// With `is_stand_in`, the suite has the size of the one that the writer has yet to write.
+    pub fn forecast(
+        &self,
+        surface: &Surface,
+        suite: &Suite,
+        is_stand_in: bool,
+        seed: u64,
+        repeats: u32,
+    ) -> Forecast {
+        let hearing = Hearing::new(surface, suite, self.window(), seed, repeats);
+        let of_model = |(id, client): (&str, &Client)| {
+            let (mut sizes, mut cached) = (Vec::new(), 0);
+            if self.judges.iter().any(|judge| judge.id == id) {
+                let prompts = poll::prepare(client, &hearing).1;
+                for (placing, task, repeat) in hearing.askings() {
+                    let (prompt, request) = (&prompts[placing], &suite.tasks[task].request);
+                    match client.cached(prompt, request, repeat) {
+                        Some(_) => cached += 1,
+                        None => sizes.push(prompt.size(request)),
+                    }
+                }
+            }
+            if is_stand_in && self.writer.as_ref().is_some_and(|(writer, _)| writer == id) {
+                sizes.extend(
+                    suite
+                        .tasks
+                        .iter()
+                        .filter(|task| task.expect.tool.is_some())
+                        .map(|_| LIKELY_BRIEF),
+                );
+            }
+            ModelForecast::new(id, client, &sizes, cached)
+        };
+        let models: Vec<_> = self.clients().into_iter().map(of_model).collect();
+        let contacted = models.iter().filter(|model| model.requests > 0);
+        let total = |count: fn(&ModelForecast) -> u64| models.iter().map(count).sum();
+        Forecast {
+            tools: surface.tools.len(),
+            tasks: suite.tasks.len(),
+            tasks_are_estimated: is_stand_in,
+            hosts: indexmap::IndexSet::<_>::from_iter(contacted.map(|model| model.host.clone()))
+                .into_iter()
+                .collect(),
+            requests: total(|model| model.requests),
+            input_tokens: total(|model| model.input_tokens),
+            output_tokens: total(|model| model.output_tokens),
+            cost: models.iter().try_fold(0.0, |sum, model| Some(sum + model.cost?)),
+            models,
+        }
+    }
+}
+
+impl ModelForecast {
+    fn new(
+        id: &str,
+        Client { connection, .. }: &Client,
+        request_sizes: &[usize],
+        cached: u64,
+    ) -> Self {
+        let requests = request_sizes.len() as u64;
+        let (input_tokens, output_tokens) = (
+            request_sizes.iter().copied().map(tokens::likely).sum(),
+            requests * LIKELY_OUTPUT_TOKENS,
+        );
+        let priced = connection
+            .price
+            .map(|price| price.of(&Usage { input_tokens, output_tokens, ..Usage::default() }));
+        let (model, host) = (without_folder(&connection.model), http::host(&connection.endpoint));
+        Self {
+            id: id.into(),
+            model,
+            host,
+            requests,
+            cached,
+            input_tokens,
+            output_tokens,
+            cost: priced.or(is_free(connection).then_some(0.0)),
+        }
+    }
+}

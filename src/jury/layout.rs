@@ -1,0 +1,269 @@
+//! Which tools each task is shown, and in what order. It is the same for every judge.
+//!
+//! Tasks share a few layouts, because a provider's prompt cache pays only for a repeated prefix.
+
+use std::collections::{HashMap, VecDeque};
+
+use indexmap::IndexSet;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::digest;
+use crate::model::{Connection, ToolSpec, embedded};
+use crate::suite::Task;
+
+const NEIGHBOURS: usize = 8;
+const MOST_ORDERS: usize = 4;
+const TASKS_PER_ORDER: usize = 15;
+/// Kept free for the instructions and the request.
+const MESSAGE_TOKENS: usize = 512;
+/// Fewer than the usual four, so that a window errs on the small side.
+const BYTES_PER_TOKEN: usize = 3;
+
+/// How much of a surface one request may show.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct WindowPolicy {
+    /// The most tools: the lowest limit among the judges.
+    pub max_tools: usize,
+    /// The most tokens of tools: what the smallest context among the judges leaves.
+    pub max_tokens: usize,
+    /// How many of its most similar tools are shown with the expected one, room permitting.
+    pub neighbours: usize,
+    /// The most orders in which one window is shown.
+    pub orders: usize,
+}
+
+/// The tools that some tasks were shown.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Layout {
+    /// The tools' names, in the order in which they were shown.
+    pub tools: Vec<String>,
+    /// The tasks' ids.
+    pub tasks: Vec<String>,
+}
+
+/// A layout by position in the callable tools and in the suite.
+pub struct Placing {
+    pub tools: Vec<usize>,
+    pub tasks: Vec<usize>,
+}
+
+impl WindowPolicy {
+    /// `None` for a jury without a language model, which has no limits and no order.
+    pub fn fitting<'a>(judges: impl Iterator<Item = &'a Connection> + Clone) -> Option<Self> {
+        let room = |judge: &Connection| {
+            judge.context_tokens.saturating_sub(
+                MESSAGE_TOKENS + judge.settings.max_output_tokens.unwrap_or(0) as usize,
+            )
+        };
+        let (max_tools, max_tokens) =
+            (judges.clone().map(|judge| judge.max_tools).min()?, judges.map(room).min()?);
+        Some(Self { max_tools, max_tokens, neighbours: NEIGHBOURS, orders: MOST_ORDERS })
+    }
+
+    pub fn place(&self, tools: &[ToolSpec], tasks: &[Task], seed: u64) -> Vec<Placing> {
+        let position: HashMap<_, _> =
+            tools.iter().enumerate().map(|(index, tool)| (tool.name.as_str(), index)).collect();
+        let expected = |task: &Task| position.get(task.expect.tool.as_deref()?).copied();
+        let packer = Packer::new(self, tools, seed);
+        let (windows, window_of) = packer.windows(tasks.iter().filter_map(expected).collect());
+
+        let mut tasks_in = vec![Vec::new(); windows.len()];
+        let mut no_call_windows = (0..windows.len()).cycle();
+        for (index, task) in tasks.iter().enumerate() {
+            let window =
+                expected(task).map(|tool| window_of[&tool]).or_else(|| no_call_windows.next());
+            tasks_in[window.unwrap_or(0)].push(index);
+        }
+        let mut placings = Vec::new();
+        for (window, mut tasks_here) in windows.into_iter().zip(tasks_in) {
+            // Dealt out tool by tool, so that each tool meets every order.
+            tasks_here.sort_by_key(|task| expected(&tasks[*task]));
+            let orders = (tasks_here.len() / TASKS_PER_ORDER)
+                .clamp(2, self.orders)
+                .min(tasks_here.len())
+                .min(window.len());
+            for order in 0..orders {
+                // Rotations put each tool early, late and in between.
+                let mut tools = window.clone();
+                tools.rotate_left(order * window.len() / orders);
+                placings.push(Placing {
+                    tools,
+                    tasks: tasks_here.iter().copied().skip(order).step_by(orders).collect(),
+                });
+            }
+        }
+        placings
+    }
+}
+
+impl Placing {
+    pub fn record(&self, tools: &[ToolSpec], tasks: &[Task]) -> Layout {
+        Layout {
+            tools: self.tools.iter().map(|tool| tools[*tool].name.clone()).collect(),
+            tasks: self.tasks.iter().map(|task| tasks[*task].id.clone()).collect(),
+        }
+    }
+}
+
+struct Packer<'a> {
+    policy: &'a WindowPolicy,
+    tools: &'a [ToolSpec],
+    tokens: Vec<usize>,
+    seed: u64,
+}
+
+impl<'a> Packer<'a> {
+    fn new(policy: &'a WindowPolicy, tools: &'a [ToolSpec], seed: u64) -> Self {
+        let tokens = tools
+            .iter()
+            .map(|tool| {
+                serde_json::to_vec(tool).map_or(0, |json| json.len()).div_ceil(BYTES_PER_TOKEN)
+            })
+            .collect();
+        Self { policy, tools, tokens, seed }
+    }
+
+    /// Sorted by a hash of each name, so that adding a tool leaves the order of the others alone.
+    fn shuffled(&self, tools: impl IntoIterator<Item = usize>, purpose: &str) -> Vec<usize> {
+        let mut tools = Vec::from_iter(tools);
+        tools.sort_by_cached_key(|tool| {
+            digest::of_bytes(format!("{} {purpose} {}", self.seed, self.tools[*tool].name))
+        });
+        tools
+    }
+
+    /// Whether the window would still be within `quarters` fourths of both limits with these tools added.
+    fn has_room(&self, window: &IndexSet<usize>, more: &[usize], quarters: usize) -> bool {
+        let all = || window.iter().chain(more.iter().filter(|tool| !window.contains(*tool)));
+        4 * all().count() <= quarters * self.policy.max_tools
+            && 4 * all().map(|tool| self.tokens[*tool]).sum::<usize>()
+                <= quarters * self.policy.max_tokens
+    }
+
+    /// The windows, and for each expected tool the one that holds it with its neighbours.
+    fn windows(&self, expected: IndexSet<usize>) -> (Vec<Vec<usize>>, HashMap<usize, usize>) {
+        let everything = self.shuffled(0..self.tools.len(), "order");
+        if self.has_room(&IndexSet::new(), &everything, 4) {
+            return (vec![everything], expected.into_iter().map(|tool| (tool, 0)).collect());
+        }
+        let circles = self.circles(&expected);
+        let mut waiting = VecDeque::from(self.shuffled(expected, "order"));
+        let (mut windows, mut window_of) = (Vec::new(), HashMap::new());
+        while windows.is_empty() || !waiting.is_empty() {
+            let mut window = IndexSet::new();
+            // Tools that are in the window as neighbours come next, since they need the least room.
+            let mut next = 0;
+            while let Some(&tool) = window.get_index(next).or(waiting.front()) {
+                let is_from_queue = next >= window.len();
+                let is_waiting = circles.contains_key(&tool) && !window_of.contains_key(&tool);
+                if is_waiting && (window.is_empty() || self.has_room(&window, &circles[&tool], 3)) {
+                    window.extend(&circles[&tool]);
+                    window_of.insert(tool, windows.len());
+                    waiting.retain(|other| *other != tool);
+                } else if is_from_queue {
+                    break;
+                }
+                next += usize::from(!is_from_queue);
+            }
+            for tool in self.shuffled(everything.iter().copied(), &windows.len().to_string()) {
+                if window.len() < self.policy.max_tools
+                    && (window.is_empty() || self.has_room(&window, &[tool], 4))
+                {
+                    window.insert(tool);
+                }
+            }
+            windows.push(self.shuffled(window, "order"));
+        }
+        (windows, window_of)
+    }
+
+    /// Each expected tool with as many of its neighbours as fit. The nearest comes in any case,
+    /// since it is the likeliest mistake.
+    fn circles(&self, expected: &IndexSet<usize>) -> HashMap<usize, Vec<usize>> {
+        let texts: Vec<_> = self
+            .tools
+            .iter()
+            .map(|tool| {
+                format!("{0} {0} {1}", tool.name, crate::text::clip(&tool.description, 300))
+            })
+            .collect();
+        let circle = |(tool, neighbours): (usize, Vec<usize>)| {
+            let mut circle = IndexSet::from([tool]);
+            for neighbour in neighbours {
+                if circle.len() == 1 || self.has_room(&circle, &[neighbour], 3) {
+                    circle.insert(neighbour);
+                }
+            }
+            (tool, Vec::from_iter(circle))
+        };
+        let wanted = Vec::from_iter(expected.iter().copied());
+        wanted
+            .iter()
+            .copied()
+            .zip(embedded::nearest(&texts, &wanted, self.policy.neighbours))
+            .map(circle)
+            .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    /// Groups of three tools that share a word, and three tasks for each tool.
+    fn place(tools: usize, max_tools: usize, max_tokens: usize) -> Vec<Placing> {
+        let spec = |n: usize| ToolSpec {
+            name: format!("topic{}_verb{n}", n / 3),
+            description: String::new(),
+            parameters: json!({}),
+        };
+        let tools: Vec<_> = (0..tools).map(spec).collect();
+        let task = |n: usize| json!({"id": n.to_string(), "request": "", "expect": {"tool": tools.get(n / 3).map(|tool| &tool.name)}});
+        let tasks: Vec<Task> =
+            serde_json::from_value((0..3 * tools.len() + 12).map(task).collect()).unwrap();
+        WindowPolicy { max_tools, max_tokens, neighbours: NEIGHBOURS, orders: MOST_ORDERS }
+            .place(&tools, &tasks, 1)
+    }
+
+    #[test]
+    fn a_surface_that_fits_is_shown_whole_in_a_few_orders() {
+        let placings = place(16, 128, 100_000);
+        assert_eq!(
+            Vec::from_iter(
+                placings.iter().map(|placing| (placing.tools.len(), placing.tasks.len()))
+            ),
+            [(16, 15); 4]
+        );
+        let mut quarters: Vec<_> = placings
+            .iter()
+            .map(|placing| placing.tools.iter().position(|tool| *tool == 0).unwrap() / 4)
+            .collect();
+        quarters.sort_unstable();
+        assert_eq!(quarters, [0, 1, 2, 3]);
+    }
+
+    #[test]
+    fn a_window_holds_the_expected_tool_and_its_neighbours_within_the_limits() {
+        for (max_tools, max_tokens, most) in [(32, 100_000, 32), (128, 440, 22), (4, 100_000, 4)] {
+            let placings = place(300, max_tools, max_tokens);
+            let mut placed: Vec<_> =
+                placings.iter().flat_map(|placing| placing.tasks.clone()).collect();
+            placed.sort_unstable();
+            assert_eq!(placed, Vec::from_iter(0..912));
+            for Placing { tools, tasks } in &placings {
+                assert!((most - 2..=most).contains(&tools.len()), "{}", tools.len());
+                let group = |task: &usize| task / 9 * 3..task / 9 * 3 + 3;
+                assert!(
+                    tasks
+                        .iter()
+                        .filter(|task| **task < 900)
+                        .flat_map(group)
+                        .all(|tool| tools.contains(&tool))
+                );
+            }
+        }
+        assert!(place(300, 128, 100_000).len() <= 20);
+    }
+}

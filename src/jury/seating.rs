@@ -1,0 +1,214 @@
+//! From a configuration to a jury that can be polled.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use futures_util::future::try_join_all;
+use indexmap::{IndexMap, IndexSet};
+
+use super::hearing::Hearing;
+use super::judge::{Judge, Ready};
+use super::judge_config::is_free;
+use super::layout::WindowPolicy;
+use super::{Ballot, Config, JuryRecord, trust};
+use crate::console::Console;
+use crate::error::{Error, Result};
+use crate::model::embedded::Ranker;
+use crate::model::{Budget, Cache, Client, Limiter, Services, Spending};
+use crate::suite::Suite;
+use crate::surface::Surface;
+use crate::text;
+
+pub struct Jury {
+    name: String,
+    trim: f64,
+    pub(super) judges: Vec<Judge>,
+    /// The writer's id and client. It may also be one of the judges.
+    pub(super) writer: Option<(String, Arc<Client>)>,
+}
+
+/// What the user chose about one run.
+#[derive(Clone, Copy, Default)]
+pub struct RunOptions {
+    pub skips_cache: bool,
+    pub max_cost: Option<f64>,
+    /// Nothing is sent, so no key and no consent is needed.
+    pub is_dry: bool,
+}
+
+impl Jury {
+    pub async fn seat(
+        config: &Config,
+        name: Option<&str>,
+        options: RunOptions,
+        console: &Console,
+    ) -> Result<Self> {
+        let (name, jury) = config.jury(name)?;
+        let ids: IndexSet<_> = jury.judges.iter().chain(&jury.writer).collect();
+        let remote: Vec<_> =
+            ids.iter().copied().filter(|id| !config.judges[*id].is_embedded()).collect();
+        if !options.is_dry {
+            trust::confirm(config, &remote, console).await?;
+        }
+        let clients = connect(config, &remote, options, console)?;
+        let seat = |id: &String| Judge {
+            id: id.clone(),
+            config: config.judges[id].clone(),
+            client: clients.get(id).cloned(),
+        };
+        let writer = jury
+            .writer
+            .as_ref()
+            .or(remote.first().copied())
+            .map(|id| (id.clone(), clients[id].clone()));
+        Ok(Self {
+            name: name.into(),
+            trim: jury.trim,
+            judges: jury.judges.iter().map(seat).collect(),
+            writer,
+        })
+    }
+
+    /// The language model that writes tasks; `None` means templates.
+    pub fn writer(&self) -> Option<&Client> {
+        self.writer.as_ref().map(|(_, client)| &**client)
+    }
+
+    /// The embedded judges' models.
+    pub async fn rankers(&self, console: &Console) -> Result<Vec<Arc<Ranker>>> {
+        let embedded =
+            |ready| if let Ready::Embedded(ranker) = ready { Some(ranker) } else { None };
+        Ok(self.ready(console).await?.into_iter().filter_map(embedded).collect())
+    }
+
+    async fn ready(&self, console: &Console) -> Result<Vec<Ready<'_>>> {
+        let mut ready = Vec::new();
+        for judge in &self.judges {
+            ready.push(judge.ready(console).await?);
+        }
+        Ok(ready)
+    }
+
+    pub(super) fn window(&self) -> Option<WindowPolicy> {
+        WindowPolicy::fitting(
+            self.judges.iter().filter_map(|judge| Some(&judge.client.as_ref()?.connection)),
+        )
+    }
+
+    /// Asks every judge every task. The judges work side by side, so a slow one holds up no other.
+    pub async fn poll(
+        &self,
+        surface: &Surface,
+        suite: &Suite,
+        seed: u64,
+        repeats: u32,
+        console: &Console,
+    ) -> Result<(JuryRecord, Vec<Ballot>)> {
+        let window = self.window();
+        if suite.hides_fields() && window.is_some() {
+            return Err(Error::input(
+                "this suite was made from templates, which are for embedded judges only",
+            )
+            .fix("leave out --suite so that the jury's writer makes one, or type your own"));
+        }
+        self.warn_of_kin(console);
+        let ready = self.ready(console).await?;
+        let hearing = Hearing::new(surface, suite, window, seed, repeats);
+        console.note(format!(
+            "Asking {} {} each",
+            text::count(self.judges.len(), "judge"),
+            text::count(suite.tasks.len(), "task")
+        ));
+
+        let heard = try_join_all(
+            self.judges
+                .iter()
+                .zip(&ready)
+                .map(|(judge, ready)| judge.hear(ready, &hearing, console)),
+        )
+        .await?;
+        let (judges, ballots): (Vec<_>, Vec<_>) = heard.into_iter().unzip();
+        let mut record = JuryRecord::new(self.name.clone(), self.trim, repeats, window, judges);
+        if window.is_some() {
+            record.seed = Some(seed.to_string());
+            record.layouts = hearing
+                .placings
+                .iter()
+                .map(|placing| placing.record(&hearing.specs, &suite.tasks))
+                .collect();
+        }
+        record.spent = self.spending();
+        Ok((record, ballots.into_iter().flatten().collect()))
+    }
+
+    /// Each language model once, be it judge, writer or both.
+    pub(super) fn clients(&self) -> IndexMap<&str, &Client> {
+        let judges =
+            self.judges.iter().filter_map(|judge| Some((&judge.id, judge.client.as_ref()?)));
+        judges
+            .chain(self.writer.iter().map(|(id, client)| (id, client)))
+            .map(|(id, client)| (id.as_str(), &**client))
+            .collect()
+    }
+
+    fn spending(&self) -> Option<Spending> {
+        let clients = self.clients();
+        (!clients.is_empty()).then(|| clients.values().map(|client| client.spending()).sum())
+    }
+
+    fn warn_of_kin(&self, console: &Console) {
+        let mut by_family = IndexMap::<_, Vec<_>>::new();
+        for judge in &self.judges {
+            by_family.entry(judge.config.family()).or_default().push(&judge.id);
+        }
+        for (family, ids) in by_family.into_iter().filter(|(_, ids)| ids.len() > 1) {
+            let ids = text::list(ids);
+            console.warn(format!("the judges {ids} are all of the family {family}; trimming does not remove a mistake that they share"));
+        }
+    }
+}
+
+fn connect(
+    config: &Config,
+    ids: &[&String],
+    options: RunOptions,
+    console: &Console,
+) -> Result<HashMap<String, Arc<Client>>> {
+    let needs_cache =
+        !ids.is_empty() && !options.skips_cache && (!options.is_dry || Cache::path()?.exists());
+    let shared = Services {
+        cache: needs_cache.then(|| Cache::open(console)).transpose()?.map(Arc::new),
+        budget: options.max_cost.map(Budget::new).map(Arc::new),
+        is_offline: options.is_dry,
+        ..Services::default()
+    };
+    let mut limiters = HashMap::new();
+    let mut connect_one = |id: &String| {
+        let judge = &config.judges[id];
+        let connection = judge.connection()?;
+        if !options.is_dry {
+            judge.check_key()?;
+        }
+        if options.max_cost.is_some() && connection.price.is_none() && !is_free(&connection) {
+            return Err(Error::input("has no price, so --max-cost could not hold it")
+                .fix("give it price = { input = ..., output = ... }"));
+        }
+        let provider = connection.provider.name;
+        let limiter =
+            |most| limiters.entry(provider).or_insert_with(|| Arc::new(Limiter::new(most))).clone();
+        Client::new(
+            connection,
+            Services {
+                provider_limiter: config.shared_concurrency(provider).map(limiter),
+                ..shared.clone()
+            },
+        )
+    };
+    let named = |id: &&String| {
+        Ok((
+            id.to_string(),
+            Arc::new(connect_one(id).map_err(|error| error.about(format!("judge `{id}`")))?),
+        ))
+    };
+    ids.iter().map(named).collect()
+}

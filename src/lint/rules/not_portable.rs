@@ -1,0 +1,75 @@
+//! Some provider refuses this declaration, and with it the whole request and every other tool.
+//! tooljury adapts what it sends to its judges; most clients do not.
+
+use indexmap::IndexMap;
+
+use crate::lint::{Check, Confidence, Finding, Rule, Severity};
+use crate::model::ToolSpec;
+use crate::model::dialect::{ANTHROPIC, Adaptation, AdaptationKind, BEDROCK, GEMINI, OPENAI};
+use crate::surface::Surface;
+
+pub static RULE: Rule = Rule {
+    id: "not-portable",
+    severity: Severity::Warning,
+    confidence: Confidence::High,
+    fix: "Keep names to 64 letters, digits, `_` and `-`, give every array `items`, and keep unions off the schema's root.",
+    check: Check::Whole(check),
+};
+
+/// What the declaration does wrong, for the changes without which a provider refuses it.
+pub(super) fn fault(kind: AdaptationKind) -> Option<&'static str> {
+    match kind {
+        AdaptationKind::ToolName => Some("the tool's name"),
+        AdaptationKind::ParameterName => Some("a parameter's name"),
+        AdaptationKind::RootUnion => Some("a union or reference at the schema's root"),
+        AdaptationKind::ArrayItems => Some("an array without `items`"),
+        AdaptationKind::Pattern
+        | AdaptationKind::References
+        | AdaptationKind::AdditionalProperties
+        | AdaptationKind::Repair => None,
+    }
+}
+
+fn check(surface: &Surface) -> Vec<Finding> {
+    let specs: Vec<_> = surface.callable().into_iter().map(ToolSpec::of).collect();
+    let mut found = IndexMap::<_, (Adaptation, Vec<_>)>::new();
+    for dialect in [OPENAI, ANTHROPIC, BEDROCK, GEMINI] {
+        // Gemini restricts parameters' names only in a field that it no longer needs.
+        let is_refusal = |change: &Adaptation| {
+            fault(change.kind).is_some()
+                && (dialect.vendors, change.kind) != (GEMINI.vendors, AdaptationKind::ParameterName)
+        };
+        for change in dialect.adapt(&specs).adaptations.into_iter().filter(is_refusal) {
+            let (_, vendors) =
+                found.entry((change.tool.clone(), change.kind)).or_insert((change, Vec::new()));
+            vendors.extend(Some(dialect.vendors).filter(|vendor| !vendors.contains(vendor)));
+        }
+    }
+    let positions = surface.positions();
+    let finding = |(change, vendors): (Adaptation, Vec<&str>)| {
+        let evidence = format!(
+            "{} refused by {}: {}",
+            fault(change.kind).unwrap_or_default(),
+            vendors.join(", "),
+            change.detail
+        );
+        Finding::in_tool(positions[change.tool.as_str()], change.pointer, evidence)
+    };
+    found.into_values().map(finding).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::{super::found, RULE};
+
+    #[test]
+    fn one_cause_is_one_finding_however_many_providers_refuse_it() {
+        let closed =
+            json!({"type": "object", "additionalProperties": false, "properties": {"dry-run": {}}});
+        let grids = json!({"type": "object", "properties": {"a": {"type": "array"}, "b": {"type": "array"}}});
+        let tools = json!([{"name": "notes.get", "inputSchema": closed}, {"name": "plot", "inputSchema": grids}]);
+        assert_eq!(found(&RULE, tools), ["notes.get /name", "plot /inputSchema/properties/a"]);
+    }
+}

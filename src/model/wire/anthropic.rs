@@ -1,0 +1,55 @@
+//! Anthropic's Messages API.
+
+use serde_json::{Value, json};
+
+use super::{Request, call, count, present, texts};
+use crate::model::{Ending, Reply, Usage};
+
+pub fn request(request: &Request) -> Value {
+    // Tools come before the system prompt in the cached prefix, so this one mark covers both.
+    let cache_control = request.tuning.sends_hints.then(|| json!({"type": "ephemeral"}));
+    let system = present(
+        json!({"type": "text", "text": request.prompt.system, "cache_control": cache_control}),
+    );
+    let settings = request.settings();
+    present(json!({
+        "model": request.model,
+        "tools": request.tools(|tool| json!({"name": tool.name, "description": tool.description, "input_schema": tool.parameters})),
+        "system": [system],
+        "messages": request.messages(|text| text.into()),
+        "temperature": settings.temperature,
+        "output_config": settings.reasoning.as_ref().map(|effort| json!({"effort": effort})),
+        "max_tokens": settings.max_output_tokens,
+    }))
+}
+
+pub fn reply(body: &Value) -> Option<Reply> {
+    let blocks = body["content"].as_array()?;
+    let ending = match body["stop_reason"].as_str() {
+        Some("max_tokens" | "model_context_window_exceeded" | "pause_turn") => Ending::CutOff,
+        Some("refusal") => Ending::Refused,
+        Some("schema_enforcement_failed") => Ending::BadCall,
+        _ => Ending::Finished,
+    };
+    let usage = &body["usage"];
+    let (read, written) =
+        (count(&usage["cache_read_input_tokens"]), count(&usage["cache_creation_input_tokens"]));
+    Some(Reply {
+        calls: blocks
+            .iter()
+            .filter(|block| block["type"] == "tool_use")
+            .map(|block| call(block, "input"))
+            .collect(),
+        text: texts(blocks.iter()),
+        ending,
+        usage: usage.get("input_tokens").map(|uncached| Usage {
+            input_tokens: count(uncached) + read + written,
+            cached_input_tokens: read,
+            cache_write_tokens: written,
+            output_tokens: count(&usage["output_tokens"]),
+            cost: None,
+        }),
+        served_model: body["model"].as_str().map(Into::into),
+        ..Reply::default()
+    })
+}

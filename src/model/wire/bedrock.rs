@@ -1,0 +1,54 @@
+//! Amazon Bedrock's Converse.
+
+use serde_json::{Value, json};
+
+use super::{Request, call, count, present, texts};
+use crate::model::{Ending, Reply, Usage};
+
+pub fn request(request: &Request) -> Value {
+    let tools = request.tools(|tool| {
+        // An empty description is refused.
+        let description = Some(&tool.description).filter(|text| !text.is_empty());
+        json!({"toolSpec": present(json!({"name": tool.name, "description": description, "inputSchema": {"json": tool.parameters}}))})
+    });
+    let caches = request.tuning.sends_hints
+        && ["claude", "nova"].iter().any(|family| request.model.contains(family));
+    let cache_point = caches.then(|| json!({"cachePoint": {"type": "default"}}));
+    let settings = request.settings();
+    present(json!({
+        "toolConfig": tools.map(|tools| json!({"tools": tools})),
+        "system": Value::from_iter([json!({"text": request.prompt.system})].into_iter().chain(cache_point)),
+        "messages": request.messages(|text| json!([{"text": text}])),
+        "inferenceConfig": present(json!({"temperature": settings.temperature, "maxTokens": settings.max_output_tokens})),
+        "outputConfig": settings.reasoning.as_ref().map(|effort| json!({"effort": effort})),
+    }))
+}
+
+pub fn reply(body: &Value) -> Option<Reply> {
+    let ending = match body["stopReason"].as_str()? {
+        "max_tokens" | "model_context_window_exceeded" => Ending::CutOff,
+        "guardrail_intervened" | "content_filtered" => Ending::Refused,
+        "malformed_tool_use" | "malformed_model_output" => Ending::BadCall,
+        _ => Ending::Finished,
+    };
+    let blocks = super::items(&body["output"]["message"]["content"]);
+    let usage = &body["usage"];
+    let (read, written) =
+        (count(&usage["cacheReadInputTokens"]), count(&usage["cacheWriteInputTokens"]));
+    Some(Reply {
+        calls: blocks
+            .clone()
+            .filter_map(|block| Some(call(block.get("toolUse")?, "input")))
+            .collect(),
+        text: texts(blocks),
+        ending,
+        usage: usage.get("inputTokens").map(|uncached| Usage {
+            input_tokens: count(uncached) + read + written,
+            cached_input_tokens: read,
+            cache_write_tokens: written,
+            output_tokens: count(&usage["outputTokens"]),
+            cost: None,
+        }),
+        ..Reply::default()
+    })
+}

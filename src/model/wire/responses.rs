@@ -1,0 +1,52 @@
+//! OpenAI's Responses API.
+
+use serde_json::{Value, json};
+
+use super::{Request, call, count, items, present, texts};
+use crate::model::{Ending, Reply, Usage};
+
+pub fn request(request: &Request) -> Value {
+    // Left out, `strict` may make every optional parameter required.
+    let tools = request.tools(|tool| {
+        json!({"type": "function", "name": tool.name, "description": tool.description, "parameters": tool.parameters, "strict": false})
+    });
+    let settings = request.settings();
+    present(json!({
+        "model": request.model,
+        "instructions": request.prompt.system,
+        "tools": tools,
+        "input": request.messages(|text| text.into()),
+        "temperature": settings.temperature,
+        "reasoning": settings.reasoning.as_ref().map(|effort| json!({"effort": effort})),
+        "max_output_tokens": settings.max_output_tokens,
+        // By default the provider keeps the request, and with it a private surface.
+        "store": false,
+    }))
+}
+
+pub fn reply(body: &Value) -> Option<Reply> {
+    let output = body["output"].as_array().filter(|_| body["error"].is_null())?;
+    let of_type = |kind: &'static str| output.iter().filter(move |item| item["type"] == kind);
+    let parts = of_type("message").flat_map(|message| items(&message["content"]));
+    let ending = match (body["status"].as_str(), body["incomplete_details"]["reason"].as_str()) {
+        (_, Some("content_filter")) => Ending::Refused,
+        (Some("incomplete"), _) => Ending::CutOff,
+        (Some("completed") | None, _) => Ending::Finished,
+        _ => return None,
+    };
+    let (usage, details) = (&body["usage"], &body["usage"]["input_tokens_details"]);
+    Some(Reply {
+        calls: of_type("function_call").map(|item| call(item, "arguments")).collect(),
+        text: texts(parts),
+        ending,
+        usage: usage.get("input_tokens").map(|input| Usage {
+            input_tokens: count(input),
+            cached_input_tokens: count(&details["cached_tokens"]),
+            cache_write_tokens: count(&details["cache_write_tokens"]),
+            output_tokens: count(&usage["output_tokens"]),
+            cost: None,
+        }),
+        served_model: body["model"].as_str().map(Into::into),
+        ..Reply::default()
+    })
+}
