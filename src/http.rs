@@ -3,25 +3,37 @@
 use std::time::Duration;
 
 use reqwest::redirect::Policy;
-use url::Url;
+use url::{Host, Url};
 
 use crate::error::{Error, Result};
 use crate::files;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 
-/// A client that trusts the system's certificate roots.
+/// A client for `target` and what it leads to, which trusts the system's certificate roots.
 ///
 /// Pass `Policy::none()` for requests that carry a key: a redirect drops `Authorization`, but
 /// not the other headers that keys travel in.
-pub fn client(redirects: Policy) -> Result<reqwest::Client> {
-    reqwest::Client::builder()
+pub fn client(target: &Url, redirects: Policy) -> Result<reqwest::Client> {
+    let builder = reqwest::Client::builder();
+    // A proxy could not reach this machine's own servers, and should not see what they are sent.
+    let builder = if is_loopback(target) { builder.no_proxy() } else { builder };
+    builder
         .user_agent(concat!("tooljury/", env!("CARGO_PKG_VERSION")))
         .connect_timeout(CONNECT_TIMEOUT)
         .redirect(redirects)
         .referer(false)
         .build()
         .map_err(|error| Error::incomplete(format!("cannot set up HTTPS: {}", describe(error))))
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
 }
 
 /// Host and port: all of a URL that may be shown, since any other part can hold a credential.

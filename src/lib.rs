@@ -2,6 +2,13 @@
 //!
 //! Data flows one way: a source is read into a surface, a suite of tasks is written from it,
 //! a jury casts ballots on the tasks, the ballots are scored, and a report holds all of it.
+//!
+//! ```
+//! let listing = br#"{"tools": [{"name": "find_book", "description": "Finds a book."}]}"#;
+//! let surface = tooljury::Surface::from_bytes(listing)?;
+//! assert_eq!(surface.tool_names().collect::<Vec<_>>(), ["find_book"]);
+//! # Ok::<(), tooljury::Error>(())
+//! ```
 
 mod cli;
 mod console;

@@ -1,10 +1,7 @@
-use std::path::PathBuf;
-
-use super::source_args::SourceArgs;
+use super::source_args::JurylessSourceArgs;
 use super::{gate, output};
 use crate::console::Console;
 use crate::error::{Exit, Result};
-use crate::jury::Config;
 use crate::render::findings;
 use crate::report::LintReport;
 
@@ -21,15 +18,12 @@ pub struct Args {
     /// Exit with 1 when the declaration score is below this
     #[arg(long, value_name = "N", value_parser = gate::percentage)]
     fail_under: Option<f64>,
-    /// The judges' configuration, so that a server is not handed their keys
-    #[arg(long, value_name = "FILE")]
-    judges: Option<PathBuf>,
     #[command(flatten)]
-    source: SourceArgs,
+    source: JurylessSourceArgs,
 }
 
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
-    let surface = args.source.read(&Config::load(args.judges.as_deref())?, console).await?;
+    let surface = args.source.read(console).await?;
     let report = LintReport::new(&surface);
     output::show(args.json, &report, || findings::list(&report))?;
     Ok(gate::at_least(args.fail_under, report.declaration(), console))

@@ -76,6 +76,22 @@ struct Credentials {
     oauth_port: Option<u16>,
 }
 
+/// For a command that seats no jury, and still must not hand a server the judges' keys.
+#[derive(clap::Args)]
+pub struct JurylessSourceArgs {
+    #[command(flatten)]
+    source: SourceArgs,
+    /// The judges' configuration, so that a server is not handed their keys
+    #[arg(long, value_name = "FILE", help_heading = "Credentials")]
+    judges: Option<PathBuf>,
+}
+
+impl JurylessSourceArgs {
+    pub async fn read(self, console: &Console) -> Result<Surface> {
+        self.source.read(&Config::load(self.judges.as_deref())?, console).await
+    }
+}
+
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text
         .trim_end_matches('s')

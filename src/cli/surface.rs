@@ -1,10 +1,9 @@
 use std::path::PathBuf;
 
 use super::output;
-use super::source_args::SourceArgs;
+use super::source_args::JurylessSourceArgs;
 use crate::console::Console;
 use crate::error::{Exit, Result};
-use crate::jury::Config;
 
 /// Print the tools as tooljury reads them
 ///
@@ -21,15 +20,12 @@ pub struct Args {
     /// Changes nothing: the output is always JSON
     #[arg(long)]
     json: bool,
-    /// The judges' configuration, so that a server is not handed their keys
-    #[arg(long, value_name = "FILE")]
-    judges: Option<PathBuf>,
     #[command(flatten)]
-    source: SourceArgs,
+    source: JurylessSourceArgs,
 }
 
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
-    let surface = args.source.read(&Config::load(args.judges.as_deref())?, console).await?;
+    let surface = args.source.read(console).await?;
     output::deliver(&output::json(&surface.snapshot()), args.out.as_deref())?;
     Ok(Exit::Done)
 }

@@ -60,8 +60,9 @@ impl<'a> Shape<'a> {
                 if branches.is_empty() {
                     continue;
                 }
-                let alone =
-                    |(at, branch): &(String, _)| Self::empty(self.root).with(at.clone(), *branch);
+                let alone = |(at, branch): &(String, &'a Value)| {
+                    Self::empty(self.root).with(at.clone(), branch)
+                };
                 for index in take(&branches.iter().map(alone).collect::<Vec<_>>()) {
                     self = self.with(branches[index].0.clone(), branches[index].1);
                 }

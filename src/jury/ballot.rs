@@ -120,7 +120,7 @@ impl Ballot {
     ) -> Self {
         let read = match reply {
             Ok(reply) => self.read(reply, matcher).map_err(|reason| (Status::Malformed, reason)),
-            Err(failure) => Err((Status::Missing, failure.0.clone())),
+            Err(failure) => Err((Status::Missing, failure.reason.clone())),
         };
         if let Err((status, reason)) = read {
             (self.status, self.reason) = (status, Some(reason));
@@ -250,7 +250,7 @@ mod tests {
     #[test]
     fn a_failure_is_not_scored() {
         assert_eq!(
-            cast(Err(Failure("timed out".into()))),
+            cast(Err(Failure::new("timed out"))),
             (Status::Missing, Outcome::Unscored, Outcome::Unscored)
         );
     }

@@ -65,7 +65,7 @@ async fn try_model(config: &JudgeConfig) -> Result<String> {
     let reply = client
         .ask(&prompt, REQUEST, 0)
         .await
-        .map_err(|failure| Error::incomplete(failure.0))?
+        .map_err(|failure| Error::incomplete(failure.reason))?
         .reply;
     if let Some(doubt) = Suspicion::of([(&prompt, &reply)].into_iter()).doubt(&prompt, &reply) {
         return Err(Error::incomplete(doubt));

@@ -28,18 +28,15 @@ pub async fn judges(local: &[Url]) -> Result<IndexMap<String, JudgeConfig>> {
         .iter()
         .filter_map(|name| Provider::named(name).ok()?.default_url(None)?.parse().ok());
     let addresses: Vec<Url> = if local.is_empty() { usual.collect() } else { local.to_vec() };
-    let client = http::client(Policy::none())?;
-    let served = join_all(addresses.iter().map(|address| models_at(&client, address)))
-        .await
-        .into_iter()
-        .flatten();
+    let served = join_all(addresses.iter().map(models_at)).await.into_iter().flatten();
     let served = served.map(|judge| (words::identifier(&without_folder(&judge.model)), judge));
 
     let mut families = HashSet::new();
     Ok(with_keys.chain(served).filter(|(_, judge)| families.insert(judge.family())).collect())
 }
 
-async fn models_at(client: &reqwest::Client, address: &Url) -> Vec<JudgeConfig> {
+async fn models_at(address: &Url) -> Vec<JudgeConfig> {
+    let Ok(client) = http::client(address, Policy::none()) else { return Vec::new() };
     let root = address.as_str().trim_end_matches('/').trim_end_matches("/v1");
     let listings = [
         ("ollama", "", "/api/tags", "models", "name"),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use url::{Host, Url};
+use url::Url;
 
 use super::family;
 use super::thresholds::Thresholds;
@@ -204,11 +204,7 @@ pub(super) const CONCURRENCY_FAULT: &str = "`concurrency` has to be from 1 to 40
 
 /// A server on this machine that takes no key sends no bill.
 pub fn is_free(connection: &Connection) -> bool {
-    let is_loopback = match connection.endpoint.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    };
-    is_loopback && connection.key.is_none() && connection.price.is_none()
+    crate::http::is_loopback(&connection.endpoint)
+        && connection.key.is_none()
+        && connection.price.is_none()
 }

@@ -54,7 +54,7 @@ pub async fn ask(
             answer.as_ref().ok().and_then(|answer| suspicion.doubt(prompt, &answer.reply))
         {
             client.forget(prompt, &task.request, repeat);
-            answer = Err(Failure(doubt));
+            answer = Err(Failure::new(doubt));
         }
         if let Ok(answer) = &mut answer {
             answer.reply.calls.iter_mut().for_each(|call| adapted.restore(call));

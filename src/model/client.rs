@@ -106,7 +106,7 @@ impl Client {
         let mut reply = match cached {
             Some(reply) => reply,
             None if self.services.is_offline => {
-                return Err(Failure("it is not in the cache".into()));
+                return Err(Failure::new("it is not in the cache"));
             }
             None => {
                 self.send_with_retries(prepared, user, &prepared.cache_key(user, repeat)).await?
@@ -124,8 +124,8 @@ impl Client {
         user: &str,
         key: &str,
     ) -> Result<Reply, Failure> {
-        let mut lead =
-            tokio::time::timeout(HEAD_START, self.lead.acquire()).await.ok().and_then(Result::ok);
+        let waited = tokio::time::timeout(HEAD_START, self.lead.acquire()).await;
+        let _lead = waited.inspect_err(|_| self.lead.close());
         let mut attempts = self.health.attempts();
         let mut retunings = 0..MAX_RETUNINGS;
         loop {
@@ -139,12 +139,10 @@ impl Client {
             let next = attempt.map_err(|(setback, said)| {
                 let said = crate::text::clip(&said, 300);
                 attempts.after(&setback, &said).and_then(|pause| {
-                    if self.services.tries_once { Err(Failure(said)) } else { Ok(pause) }
+                    if self.services.tries_once { Err(Failure::new(said)) } else { Ok(pause) }
                 })
             });
-            if lead.take().is_some() {
-                self.lead.close();
-            }
+            self.lead.close();
             match next {
                 Ok(reply) => return Ok(reply),
                 Err(pause) => tokio::time::sleep(pause?).await,

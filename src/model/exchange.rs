@@ -96,7 +96,21 @@ fn is_zero(count: &u64) -> bool {
 
 /// Why there is no reply, after retries. The text is free of secrets.
 #[derive(Clone, Debug)]
-pub struct Failure(pub String);
+pub struct Failure {
+    pub reason: String,
+    /// The provider works, but not for this request, so asking it again later would not help.
+    pub is_about_the_request: bool,
+}
+
+impl Failure {
+    pub fn new(reason: impl Into<String>) -> Self {
+        Self { reason: reason.into(), is_about_the_request: false }
+    }
+
+    pub(super) fn of_request(reason: impl Into<String>) -> Self {
+        Self { is_about_the_request: true, ..Self::new(reason) }
+    }
+}
 
 impl ToolSpec {
     pub fn of(tool: &Tool) -> Self {

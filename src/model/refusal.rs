@@ -6,6 +6,7 @@ use reqwest::header::HeaderMap;
 use serde_json::Value;
 
 use super::wire::{Protocol, Tuning};
+use crate::text::words;
 
 /// The longest `Retry-After` that is waited out. A longer one is a quota, not a rate limit.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
@@ -155,7 +156,13 @@ pub fn retuned(sent: &Tuning, protocol: Protocol, text: &str) -> Option<Tuning> 
         &["reasoning_effort", "reasoning.effort", "output_config", "outputconfig", "thinking"],
     );
     let settings = &mut tuning.settings;
-    if lower.contains("temperature") && settings.temperature.is_some() {
+    // A complaint about a tool may name anything that the tool does.
+    if lower.contains("schema") {
+        return None;
+    }
+    if words::whole_matches(&lower, "temperature").next().is_some()
+        && settings.temperature.is_some()
+    {
         settings.temperature = None;
     } else if names_cap && settings.max_output_tokens.is_some() && protocol != Protocol::Anthropic {
         let other =
@@ -211,6 +218,25 @@ mod tests {
             meaning(429, Some(("retry-after", "-1")), Value::Null),
             Setback::RateLimited { wait: None }
         );
+    }
+
+    #[test]
+    fn only_a_complaint_about_a_setting_changes_one() {
+        let settings = crate::model::Settings { temperature: Some(0.0), ..Default::default() };
+        let sent = Tuning {
+            settings,
+            cap_field: "max_tokens",
+            has_switched_cap: false,
+            sends_hints: true,
+        };
+        let changed = |complaint| {
+            retuned(&sent, Protocol::Chat, complaint).map(|tuning| json!(tuning.settings))
+        };
+        assert_eq!(changed("'temperature' does not support 0"), Some(json!({})));
+        let effort = "Function tools with reasoning_effort are not supported; set it to 'none'";
+        assert_eq!(changed(effort), Some(json!({"temperature": 0.0, "reasoning": "none"})));
+        assert_eq!(changed("Invalid schema: properties.temperature"), None);
+        assert_eq!(changed("Duplicate name set_temperature"), None);
     }
 
     #[test]

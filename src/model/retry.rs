@@ -37,7 +37,7 @@ impl Health {
     }
 
     pub fn stop(&self, reason: String) -> Failure {
-        self.stopped.get_or_init(|| Failure(reason)).clone()
+        self.stopped.get_or_init(|| Failure::new(reason)).clone()
     }
 
     pub fn check(&self) -> Result<(), Failure> {
@@ -59,9 +59,9 @@ impl Attempts<'_> {
         let (weight, wait) = match setback {
             Setback::Lasting { fix } => return Err(self.health.stop(format!("{cause} ({fix})"))),
             Setback::Rejected { fix: Some(fix) } => {
-                return Err(Failure(format!("{cause} ({fix})")));
+                return Err(Failure::of_request(format!("{cause} ({fix})")));
             }
-            Setback::Rejected { fix: None } => return Err(Failure(cause.into())),
+            Setback::Rejected { fix: None } => return Err(Failure::of_request(cause)),
             Setback::CutOff => (PATIENCE / 2, None),
             Setback::RateLimited { wait } => (u32::from(!others_get_through), *wait),
             Setback::Passing { wait } => (doubt, *wait),
@@ -76,11 +76,13 @@ impl Attempts<'_> {
                 .mul_f64(rand::random_range(0.25..1.0));
             return Ok(wait.map_or(backoff, |wait| wait + backoff.min(FIRST_PAUSE)));
         }
-        let is_the_servers = *setback != Setback::CutOff;
-        if is_the_servers && self.health.lost_in_a_row.fetch_add(1, Relaxed) + 1 >= LOST_IN_A_ROW {
+        if *setback == Setback::CutOff {
+            return Err(Failure::of_request(cause));
+        }
+        if self.health.lost_in_a_row.fetch_add(1, Relaxed) + 1 >= LOST_IN_A_ROW {
             return Err(self.health.stop(cause.into()));
         }
-        Err(Failure(cause.into()))
+        Err(Failure::new(cause))
     }
 }
 

@@ -43,7 +43,7 @@ impl Sender {
             };
             headers.insert(name, HeaderValue::try_from(format!("{prefix}{key}")).map_err(unfit)?);
         }
-        Ok(Self { http: http::client(Policy::none())?, headers, secrets })
+        Ok(Self { http: http::client(&connection.endpoint, Policy::none())?, headers, secrets })
     }
 
     /// The usage is `None` when the provider cannot have charged for the request.

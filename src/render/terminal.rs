@@ -202,6 +202,17 @@ pub fn caveats(report: &Report) -> Vec<String> {
     if report.is_screening() {
         lines.push("This is a screening of names and descriptions. For a grade, name language models in judges.toml (docs/judges.md).".into());
     }
+    let letters = report
+        .surface
+        .tools
+        .iter()
+        .flat_map(|tool| tool.description().chars())
+        .filter(|c| c.is_alphabetic());
+    if report.is_screening()
+        && letters.map(|letter| if letter.is_ascii() { -1 } else { 1 }).sum::<i64>() > 0
+    {
+        lines.push("The embedded judges read English only, so this score says little about these descriptions.".into());
+    }
     if report.score.provisional && report.score.value.is_some() {
         lines.push(format!(
             "Provisional: {}.",

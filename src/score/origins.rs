@@ -30,11 +30,11 @@ pub fn scores<'a>(
         );
         by_origin.entry(origin).or_default().push((figures.selection, lost));
     }
-    let score = |(name, tools): (&str, Vec<(Option<f64>, Option<f64>)>)| OriginScore {
+    let scores = by_origin.into_iter().map(|(name, tools)| OriginScore {
         name: name.into(),
         tools: tools.len(),
         selection: mean(tools.iter().filter_map(|(selection, _)| *selection)).map(rounded),
         lost_to_others: mean(tools.iter().filter_map(|(_, lost)| *lost)).map(rounded),
-    };
-    by_origin.into_iter().map(score).collect()
+    });
+    scores.collect()
 }

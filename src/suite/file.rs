@@ -26,9 +26,8 @@ struct Stored {
     tasks: Vec<StoredTask>,
 }
 
-/// Stricter than a report's task: a mistyped key would silently change what counts as right.
+/// Other keys are the author's notes.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 struct StoredTask {
     #[serde(default)]
     id: Value,
@@ -36,10 +35,16 @@ struct StoredTask {
     expect: StoredExpectation,
     #[serde(default)]
     view: View,
-    #[serde(default, rename = "note", alias = "comment", alias = "description")]
-    _note: Option<String>,
+    /// One level too high, they would be taken for a note, and any arguments would count as right.
+    #[serde(default, rename = "arguments", alias = "args", deserialize_with = "misplaced")]
+    _arguments: (),
 }
 
+fn misplaced<'de, D: serde::Deserializer<'de>>(_: D) -> Result<(), D::Error> {
+    Err(serde::de::Error::custom("this belongs inside `expect`"))
+}
+
+/// Stricter than a report's: a mistyped key would silently change what counts as right.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct StoredExpectation {

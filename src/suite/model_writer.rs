@@ -146,10 +146,17 @@ async fn draft(
         Err(reason) => return Ok(Err(reason)),
     };
     let user = brief(tool, &arguments, STYLES[(index + 3 * attempt) % STYLES.len()]);
-    let answer = writer.ask(prompt, &user, 0).await.map_err(|failure| {
-        Error::incomplete(format!("the writer gave no answer: {}", failure.0))
-            .fix("what it has written so far is cached, so run this again")
-    })?;
+    let answer = match writer.ask(prompt, &user, 0).await {
+        Ok(answer) => answer,
+        Err(failure) if failure.is_about_the_request => return Ok(Err(failure.reason)),
+        Err(failure) => {
+            return Err(Error::incomplete(format!(
+                "the writer gave no answer: {}",
+                failure.reason
+            ))
+            .fix("run this again to go on from the cache, or name another `writer` for the jury"));
+        }
+    };
     let request = unquoted(answer.reply.visible_text().unwrap_or_default());
     Ok(check(request, tool, &arguments)
         .map(|()| Task::call(tool.name(), index, request.into(), Some(arguments), View::Full)))

@@ -135,7 +135,7 @@ fn a_written_request_has_to_state_its_values_and_hide_its_tool() {
 
 #[test]
 fn a_typed_suite_needs_only_requests_and_expectations() {
-    let suite = typed("- request: Hello\n  expect: {tool: null}\n- {id: 7, request: Pay, expect: {tool: pay_fine}}").unwrap();
+    let suite = typed("- request: Hello\n  expect: {tool: null}\n- {id: 7, why: late, request: Pay, expect: {tool: pay_fine}}").unwrap();
     assert_eq!(
         (&*suite.protocol, &*suite.tasks[0].id, &*suite.tasks[1].id),
         ("typed", "task-1", "7")
@@ -154,6 +154,10 @@ fn slips_in_a_typed_suite_are_named_with_their_line() {
     assert!(
         refusal("expect: {tool: pay_fine, args: {}}")
             .starts_with("line 4: tasks[0].expect.args: unknown field")
+    );
+    assert!(
+        refusal("arguments: {}\n  expect: {tool: pay_fine}")
+            .starts_with("line 4: tasks[0].arguments: this belongs inside")
     );
     assert!(refusal("expect: {}").contains("missing field `tool`"));
 }

@@ -21,12 +21,15 @@ pub enum Kind {
 pub const SNAPSHOT_VERSION: u64 = 1;
 
 /// Where request bodies and listings keep their tools.
-pub const LIST_FIELDS: [&str; 5] = [
+pub const LIST_FIELDS: [&str; 8] = [
     "/tools",
     "/functions",
     "/functionDeclarations",
     "/function_declarations",
     "/toolConfig/tools",
+    "/tools/functionDeclarations",
+    "/tools/function_declarations",
+    "/config/tools",
 ];
 const SERVER_FIELDS: [&str; 4] = ["/mcpServers", "/servers", "/mcp/servers", "/mcp_servers"];
 

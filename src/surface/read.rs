@@ -70,6 +70,9 @@ pub async fn read(options: &ReadOptions, console: &Console) -> Result<Surface> {
             "no client configuration among the sources has a server `{name}`"
         )));
     }
+    if !options.headers.is_empty() && reader.header_origin.is_none() {
+        console.warn("--header was not used: no source is a URL (a stdio server takes --env)");
+    }
     reader.finish(parts)
 }
 

@@ -46,12 +46,8 @@ impl Remote {
             Error::input("a URL is not a valid http or https one").fix("check its spelling")
         })?;
         secrets.add_url("the URL", &url);
-        let mut remote = Self {
-            url,
-            headers: HeaderMap::new(),
-            client: http::client(Policy::limited(MAX_REDIRECTS))?,
-            timeout,
-        };
+        let client = http::client(&url, Policy::limited(MAX_REDIRECTS))?;
+        let mut remote = Self { url, headers: HeaderMap::new(), client, timeout };
         for (name, value) in headers {
             remote.set_header(name, value, secrets)?;
         }
@@ -66,7 +62,7 @@ impl Remote {
             .map_err(|_| invalid("name").fix("write 'Name: value'"))?;
         secrets.add_header(name.as_str(), value);
         if self.headers.is_empty() {
-            self.client = http::client(within_origin())?;
+            self.client = http::client(&self.url, within_origin())?;
         }
         self.headers
             .insert(name, HeaderValue::try_from(value.trim()).map_err(|_| invalid("value"))?);
@@ -74,7 +70,7 @@ impl Remote {
     }
 
     pub fn staying_on_its_host(self) -> Result<Self> {
-        Ok(Self { client: http::client(within_origin())?, ..self })
+        Ok(Self { client: http::client(&self.url, within_origin())?, ..self })
     }
 
     pub fn host(&self) -> String {

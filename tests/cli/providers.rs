@@ -272,6 +272,18 @@ fn a_server_that_drops_the_tools_or_cuts_the_prompt_gets_no_score_and_no_place_i
 }
 
 #[test]
+fn a_proxy_sees_nothing_that_is_meant_for_this_machine() {
+    let (proxy, server) = (Server::start(|_| status(502, "")), strict(pause));
+    let sandbox = courtroom(&judge("a", &server, CHAT), pauses(1));
+    sandbox
+        .with_variable("HTTP_PROXY", &proxy.url)
+        .with_variable("NO_PROXY", "")
+        .hear(&[THERMOSTAT])
+        .exits(0);
+    assert!(proxy.requests().is_empty());
+}
+
+#[test]
 fn a_redirect_does_not_carry_the_key_on() {
     let elsewhere = Server::start(|_| says("Thanks."));
     let target = elsewhere.url.clone();

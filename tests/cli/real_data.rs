@@ -9,10 +9,13 @@ use crate::support::http::Server;
 use crate::support::vendors::{ADAPTERS, Say, answer, courtroom, judge};
 use crate::support::{Sandbox, assert_conforms};
 
+fn root() -> PathBuf {
+    std::env::var_os("TOOLJURY_TEST_DATA").expect("TOOLJURY_TEST_DATA is set").into()
+}
+
 /// Each source with the number of tools that the folder's SOURCES.md gives for it.
-pub fn sources() -> Vec<(String, usize)> {
-    let root =
-        PathBuf::from(std::env::var_os("TOOLJURY_TEST_DATA").expect("TOOLJURY_TEST_DATA is set"));
+fn sources() -> Vec<(String, usize)> {
+    let root = root();
     let index = std::fs::read_to_string(root.join("SOURCES.md")).unwrap();
     let mut sources = Vec::new();
     for folder in ["mcp/", "openapi/", "a2a/", "functions/"] {
@@ -74,4 +77,18 @@ fn every_tool_of_every_source_is_accepted_by_every_strict_server() {
                 .exits(0);
         }
     }
+}
+
+#[test]
+#[ignore = "needs TOOLJURY_TEST_DATA"]
+fn the_lexical_thresholds_are_what_the_labelled_data_gives() {
+    let [bfcl, metatool] = ["bfcl-v4", "metatool"]
+        .map(|name| root().join("labelled").join(name).display().to_string());
+    let fitted = Sandbox::new()
+        .run(&["thresholds", "--jury", "lexical", "--bfcl", &bfcl, "--metatool", &metatool])
+        .exits(0)
+        .json();
+    let built_in: serde_json::Value =
+        include_str!("../../src/jury/thresholds.json").parse().unwrap();
+    assert_eq!(fitted, json!({"bm25": built_in["bm25"], "trigrams": built_in["trigrams"]}));
 }

@@ -17,7 +17,7 @@ use crate::support::{THERMOSTAT, eventually, strings};
 
 fn imperfect(heard: &Heard) -> Say {
     let number: usize = heard.user.parse().unwrap();
-    if number % (heard.api as usize + 2) == 0 { Say::Text("No.") } else { pause(heard) }
+    if number.is_multiple_of(heard.api as usize + 2) { Say::Text("No.") } else { pause(heard) }
 }
 
 fn limited() -> Response {

@@ -98,6 +98,22 @@ fn a_failed_download_names_the_lexical_jury_and_swaps_nothing() {
 }
 
 #[test]
+fn a_named_model_folder_is_used_instead_of_a_download() {
+    let sandbox = Sandbox::new().with_variable("HF_HUB_OFFLINE", "1");
+    sandbox.write(
+        "own/jury.toml",
+        "[judges.m]\nprovider = 'embedded'\nmodel = 'e5-small-v2'\npath = 'e5'",
+    );
+    let scan = || sandbox.run(&["scan", LIBRARY, "--judges", "own/jury.toml"]);
+    scan().fails(2, "config.json: no such file").says("a model's folder holds");
+    sandbox
+        .write("own/e5/config.json", "{}")
+        .write("own/e5/tokenizer.json", "{}")
+        .write("own/e5/model.safetensors", "");
+    scan().fails(2, "tokenizer.json");
+}
+
+#[test]
 fn a_judges_file_that_was_merely_found_sends_nothing_unconfirmed() {
     let server = Server::start(|_| judges::says("No."));
     let sandbox = Sandbox::new().with_variable("SOME_KEY", "k-123456");
@@ -109,6 +125,16 @@ fn a_judges_file_that_was_merely_found_sends_nothing_unconfirmed() {
         .says("127.0.0.1");
     sandbox.run(&["scan", LIBRARY, "--jury", "lexical"]).exits(0);
     assert!(server.requests().is_empty());
+}
+
+#[test]
+fn a_screening_admits_that_it_reads_only_english() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tools.json", json!([{"name": "get_weather", "description": "查询城市的天气"}]));
+    sandbox
+        .run(&["scan", "tools.json", "--jury", "lexical", "--json"])
+        .exits(0)
+        .says("read English only");
 }
 
 #[test]

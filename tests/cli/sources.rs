@@ -23,6 +23,7 @@ fn every_form_of_one_tool_reads_alike() {
         json!({"jsonrpc": "2.0", "id": 1, "result": {"tools": [mcp]}}),
         json!({"model": "m", "tools": [{"type": "function", "function": function}, {"type": "web_search"}]}),
         json!({"functions": [function]}),
+        json!({"tools": {"functionDeclarations": [function]}}),
         json!({"tools": [{"type": "namespace", "name": "sea", "tools": [function]}]}),
         json!([with("input_schema", &schema), {"type": "bash_20250124", "name": "bash"}]),
         json!({"tools": [{"googleSearch": {}}, {"functionDeclarations": [with("parameters", &capitals)]}]}),

@@ -1,9 +1,9 @@
 //! Suites that a scripted language model writes.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::http::{Server, status};
-use crate::support::judges::{config, last_message, says};
+use crate::support::judges::{completion, config, last_message, says};
 use crate::support::{Run, Sandbox, THERMOSTAT};
 
 fn write(server: &Server) -> Run {
@@ -45,6 +45,15 @@ fn requests_that_name_their_tool_are_dropped_and_the_tool_is_listed() {
         );
     }
     assert_eq!(tasks.len(), 60, "no-call tasks make up for the dropped ones");
+}
+
+#[test]
+fn one_reply_that_is_cut_off_costs_its_attempt_and_not_the_suite() {
+    let server = Server::start(|request| match last_message(request) {
+        brief if brief.contains("in a hurry") => completion(json!({"content": "I"}), "length"),
+        brief => says(&format!("I want {}", brief.split_once("\"arguments\"").unwrap().1)),
+    });
+    assert_eq!(write(&server).exits(0).json()["tasks"].as_array().unwrap().len(), 60);
 }
 
 #[test]

@@ -70,15 +70,13 @@ impl AdaptedSchema {
         let is_type = |kind: &Value| TYPES.iter().any(|known| kind == known);
         let leads_somewhere =
             |to: &Value| to.as_str().and_then(|to| json_schema::resolve(root, to)).is_some();
-        let checks: [(&str, &dyn Fn(&Value) -> bool); 3] = [
-            ("type", &|kind| {
-                kind.as_array().map_or(is_type(kind), |kinds| kinds.iter().all(is_type))
-            }),
-            ("required", &Value::is_array),
-            ("$ref", &leads_somewhere),
-        ];
-        for (keyword, is_valid) in checks {
-            if schema.get(keyword).is_some_and(|value| !is_valid(value)) {
+        let is_invalid = |keyword: &str, value: &Value| match keyword {
+            "type" => !value.as_array().map_or(is_type(value), |kinds| kinds.iter().all(is_type)),
+            "required" => !value.is_array(),
+            _ => !leads_somewhere(value),
+        };
+        for keyword in ["type", "required", "$ref"] {
+            if schema.get(keyword).is_some_and(|value| is_invalid(keyword, value)) {
                 schema.shift_remove(keyword);
                 self.note(at, Kind::Repair, &format!("an invalid `{keyword}` was left out"));
             }

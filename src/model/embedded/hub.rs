@@ -41,7 +41,10 @@ pub async fn fetch(weights: &Weights, console: &Console) -> Result<PathBuf> {
     let endpoint = setting("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into());
     let stall = setting("HF_HUB_DOWNLOAD_TIMEOUT").and_then(|seconds| seconds.parse().ok());
     let downloader = Downloader {
-        client: http::client(Policy::default())?,
+        client: http::client(
+            &endpoint.parse().map_err(|_| failed("HF_ENDPOINT is not a URL"))?,
+            Policy::default(),
+        )?,
         stall: Duration::from_secs(stall.unwrap_or(DEFAULT_STALL_SECONDS)),
         console,
     };

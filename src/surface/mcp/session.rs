@@ -219,7 +219,7 @@ impl<'a, T: Transport> Session<'a, T> {
                 None => self.transport.receive().await?,
             };
             let id = &message["id"];
-            let is_ours = *id == self.last_id || *id == self.last_id.to_string();
+            let is_ours = id.as_u64().or_else(|| id.as_str()?.parse().ok()) == Some(self.last_id);
             // A server that cannot place a request answers without its id.
             let is_unplaced =
                 id.is_null() && message.get("error").is_some() && method != "initialize";

@@ -112,7 +112,7 @@ pub fn refused(what_it_does: &str) -> Error {
 /// A server must not be able to point the sign-in at plain HTTP, or at this machine unless it is here itself.
 fn is_safe(url: &Url, server: &Url) -> bool {
     let is_local = |url: &Url| match url.host() {
-        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
+        Some(Host::Domain(_)) => http::is_loopback(url),
         Some(Host::Ipv4(address)) => {
             address.is_loopback()
                 || address.is_private()
@@ -157,13 +157,16 @@ async fn first_document(
     remote: &Remote,
 ) -> Result<Option<Value>> {
     let server = remote.url.clone();
-    let client = http::client(Policy::custom(move |redirect| {
-        if redirect.previous().len() < 5 && is_safe(redirect.url(), &server) {
-            redirect.follow()
-        } else {
-            redirect.stop()
-        }
-    }))?;
+    let client = http::client(
+        &remote.url,
+        Policy::custom(move |redirect| {
+            if redirect.previous().len() < 5 && is_safe(redirect.url(), &server) {
+                redirect.follow()
+            } else {
+                redirect.stop()
+            }
+        }),
+    )?;
     for url in candidates.filter(|url| is_safe(url, &remote.url)) {
         let response = client.get(url).timeout(remote.timeout).send().await.ok();
         let Some(response) = response.filter(|response| response.status().is_success()) else {

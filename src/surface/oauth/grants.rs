@@ -67,7 +67,7 @@ pub async fn register(
         "token_endpoint_auth_method": if is_public { "none" } else { with_secret },
     });
     let endpoint = authority.endpoint("registration_endpoint").map_err(unregistered)?;
-    let sent = http::client(Policy::none())?
+    let sent = http::client(&endpoint, Policy::none())?
         .post(endpoint)
         .timeout(authority.timeout)
         .json(&request)
@@ -146,8 +146,10 @@ fn with_tokens(stored: Stored, answer: &BasicTokenResponse, secrets: &mut Secret
 
 async fn send(request: HttpRequest, timeout: Duration) -> Result<HttpResponse> {
     let (head, body) = request.into_parts();
+    let endpoint = Url::parse(&head.uri.to_string())
+        .map_err(|_| refused("has a token endpoint that is not a URL"))?;
     let request =
-        http::client(Policy::none())?.post(head.uri.to_string()).headers(head.headers).body(body);
+        http::client(&endpoint, Policy::none())?.post(endpoint).headers(head.headers).body(body);
     let response = request.timeout(timeout).send().await.map_err(remote::unreachable)?;
     let status = response.status();
     let mut answer = HttpResponse::new(http::body(response).await?);

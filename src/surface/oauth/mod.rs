@@ -71,10 +71,9 @@ impl<'a> SignIn<'a> {
             let token = match (step, &self.stored) {
                 (Step::Reuse, Some(stored)) => Some(stored.access_token.clone()),
                 (Step::Refresh, Some(stored)) => {
-                    match grants::refresh(stored, self.server.timeout, secrets).await {
-                        Some(renewed) => Some(self.keep(renewed)),
-                        None => None,
-                    }
+                    grants::refresh(stored, self.server.timeout, secrets)
+                        .await
+                        .map(|renewed| self.keep(renewed))
                 }
                 (Step::Reuse | Step::Refresh, None) => None,
                 (Step::Obtain, _) => return self.obtain(challenge, secrets).await,

@@ -3,33 +3,26 @@
 //! A cycle is cut where it closes. A schema that is still too large is cut at the greatest depth
 //! that fits. Every cut is marked.
 
-use std::collections::HashMap;
-
 use serde_json::{Map, Value, json};
 
 use super::Version;
+use super::budget::{Budget, VALUE_SIZE, size_of, too_large};
 use super::documents::{Documents, File, Node, shown};
 use crate::document::child_pointer;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::json_schema::{self, SCHEMA_KEYWORDS, SCHEMA_MAP_KEYWORDS};
 use crate::surface::tool::Anchor;
 
 /// Marks a schema that stands for more than it shows: `cycle`, `size` or `unresolved`.
 pub const CUT: &str = "x-tooljury-cut";
 
-// Sizes are in bytes of memory, roughly: this much for each value, plus its text.
-const VALUE_SIZE: usize = 128;
 const MAX_INPUT_SIZE: usize = 4 << 20;
 const MAX_OUTPUT_SIZE: usize = 1 << 20;
 /// A schema that has to be cut anyway gets this fraction of the size, or an API in which
 /// everything refers to everything would fill the limit in every operation.
 const CUT_SHARE: usize = 8;
-/// For all the tools of a description together. An attempt that is thrown away counts a half.
-const MAX_TOTAL_SIZE: usize = 192 << 20;
 const MAX_SCHEMA_DEPTH: usize = 32;
 const MAX_OPEN_REFERENCES: usize = 128;
-/// No real API repeats its schemas this often without a cycle.
-const BOMB_VALUES: f64 = 1e7;
 
 const ANNOTATIONS: [&str; 8] = [
     "title",
@@ -82,30 +75,6 @@ impl Direction {
     }
 }
 
-#[derive(Default)]
-pub struct Budget {
-    spent: usize,
-    /// How many values each referenced schema stands for; `None` when it leads into a cycle.
-    weights: HashMap<*const Value, Option<f64>>,
-}
-
-impl Budget {
-    pub fn charge(&mut self, value: &Value) -> Result<()> {
-        self.spent += size_of(value);
-        self.check()
-    }
-
-    fn check(&self) -> Result<()> {
-        let cause =
-            format!("the tools expand to more than the limit of {} MiB", MAX_TOTAL_SIZE >> 20);
-        if self.is_spent() { Err(too_large(cause)) } else { Ok(()) }
-    }
-
-    pub fn is_spent(&self) -> bool {
-        self.spent > MAX_TOTAL_SIZE
-    }
-}
-
 pub struct Expander<'a> {
     documents: &'a Documents,
     version: Version,
@@ -145,17 +114,11 @@ impl<'a> Expander<'a> {
             };
             let schema = build(&mut expander);
             let fits = expander.size <= expander.max_size;
-            budget.spent += if fits { expander.size } else { expander.size / 2 };
+            budget.spend(if fits { expander.size } else { expander.size / 2 });
             if fits { Ok((schema, expander.anchors)) } else { Err(expander.roots) }
         };
         let expanded = attempt(MAX_SCHEMA_DEPTH, max_size, budget).or_else(|roots| {
-            let mut weigh =
-                |root: &Node| weight(documents, root.file, root.value, &mut budget.weights, 0);
-            if roots.iter().any(|root| weigh(root).is_some_and(|values| values > BOMB_VALUES)) {
-                return Err(too_large(format!(
-                    "its references expand to more than the limit of {BOMB_VALUES} values"
-                )));
-            }
+            budget.refuse_bombs(documents, &roots)?;
             let fitting = (1..MAX_SCHEMA_DEPTH)
                 .map_while(|depth| attempt(depth, max_size / CUT_SHARE, budget).ok())
                 .last();
@@ -343,11 +306,6 @@ impl<'a> Expander<'a> {
     }
 }
 
-fn too_large(cause: String) -> Error {
-    Error::input(cause)
-        .fix("leave it out with --exclude, or narrow the scan with --include or --tag")
-}
-
 fn holds_schemas(keyword: &str) -> bool {
     SCHEMA_KEYWORDS.contains(&keyword)
         || matches!(keyword, "properties" | "patternProperties" | "dependentSchemas")
@@ -355,50 +313,4 @@ fn holds_schemas(keyword: &str) -> bool {
 
 fn is_copied(keyword: &str) -> bool {
     holds_schemas(keyword) || CONSTRAINTS.contains(&keyword) || ANNOTATIONS.contains(&keyword)
-}
-
-fn size_of(value: &Value) -> usize {
-    VALUE_SIZE
-        + match value {
-            Value::String(text) => text.len(),
-            Value::Array(items) => items.iter().map(size_of).sum(),
-            Value::Object(fields) => {
-                fields.iter().map(|(key, field)| key.len() + size_of(field)).sum()
-            }
-            _ => 0,
-        }
-}
-
-/// How many values a schema stands for with its references written out, without writing them out.
-fn weight(
-    documents: &Documents,
-    file: &File,
-    value: &Value,
-    known: &mut HashMap<*const Value, Option<f64>>,
-    depth: usize,
-) -> Option<f64> {
-    if depth > 4 * MAX_OPEN_REFERENCES {
-        return Some(1.0);
-    }
-    if let Some(target) =
-        value["$ref"].as_str().and_then(|reference| documents.resolve(file, reference))
-    {
-        if let Some(weight) = known.get(&std::ptr::from_ref(target.value)) {
-            return *weight;
-        }
-        known.insert(target.value, None);
-        let weight = weight(documents, target.file, target.value, known, depth + 1);
-        known.insert(target.value, weight);
-        return weight;
-    }
-    let fields = value
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(key, _)| !key.starts_with("x-") && !key.starts_with("example"));
-    let inner = value.as_array().into_iter().flatten().chain(fields.map(|(_, field)| field));
-    inner
-        .map(|inner| weight(documents, file, inner, known, depth + 1))
-        .sum::<Option<f64>>()
-        .map(|sum| sum + 1.0)
 }

@@ -1,6 +1,7 @@
 //! OpenAPI 2.0 to 3.2: one tool for each operation.
 
 mod arguments;
+mod budget;
 mod documents;
 mod expand;
 mod operation;
@@ -14,8 +15,8 @@ use serde_json::Value;
 pub use expand::CUT;
 pub use reach::{Home, Reach};
 
+use self::budget::Budget;
 use self::documents::Documents;
-use self::expand::Budget;
 use super::{Filter, Source, SourceKind, Surface, check_tool_count};
 use crate::document::Document;
 use crate::error::{Error, Result};

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use serde_json::{Map, Value, json};
 
+use super::budget::Budget;
 use super::documents::{Documents, Node};
-use super::expand::{Budget, Direction, Expander};
+use super::expand::{Direction, Expander};
 use super::{Version, arguments};
 use crate::digest;
 use crate::error::Result;

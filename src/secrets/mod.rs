@@ -3,7 +3,9 @@
 //! Reports record chosen fields only, so a secret can get in by one road: a server or a model
 //! repeats it. Everything handed to one is registered here and taken out of what comes back.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod scrubber;
+
+use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -11,6 +13,7 @@ use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode
 use serde_json::Value;
 use url::Url;
 
+use self::scrubber::Scrubber;
 use crate::text::{self, words};
 
 pub const REDACTED: &str = "[redacted]";
@@ -223,67 +226,9 @@ impl Secrets {
     }
 
     fn scrubber(&self, applies: impl Fn(&str, Exposure) -> bool) -> Scrubber<'_> {
-        let mut secrets: Vec<_> = self
-            .by_value
-            .iter()
-            .filter(|(value, secret)| applies(value, secret.exposure))
-            .collect();
-        // A secret that holds another has to go first, or a part of it would stay.
-        secrets.sort_by_key(|(value, _)| std::cmp::Reverse(value.len()));
-        Scrubber { secrets, found: BTreeSet::new() }
-    }
-}
-
-pub struct Scrubber<'a> {
-    secrets: Vec<(&'a String, &'a Secret)>,
-    found: BTreeSet<String>,
-}
-
-impl Scrubber<'_> {
-    /// Where the secrets that were taken out came from.
-    pub fn into_origins(self) -> BTreeSet<String> {
-        self.found
-    }
-
-    pub fn text(&mut self, text: &str) -> String {
-        let mut clean = text.to_owned();
-        for (value, secret) in &self.secrets {
-            if !clean.contains(value.as_str()) {
-                continue;
-            }
-            let replaced = if value.len() >= DISTINCTIVE_LENGTH {
-                clean.replace(value.as_str(), REDACTED)
-            } else {
-                words::replace_whole(&clean, value, REDACTED)
-            };
-            if replaced != clean {
-                self.found.insert(secret.origin.clone());
-                clean = replaced;
-            }
-        }
-        clean
-    }
-
-    /// Cleans every key, string and number.
-    pub fn json(&mut self, value: &mut Value) {
-        match value {
-            _ if self.secrets.is_empty() => {}
-            Value::String(text) => *text = self.text(text),
-            Value::Array(items) => items.iter_mut().for_each(|item| self.json(item)),
-            Value::Object(fields) => {
-                for (key, mut field) in std::mem::take(fields) {
-                    self.json(&mut field);
-                    fields.insert(self.text(&key), field);
-                }
-            }
-            Value::Number(number) => {
-                let digits = number.to_string();
-                if digits.len() >= DISTINCTIVE_LENGTH && self.text(&digits) != digits {
-                    *value = REDACTED.into();
-                }
-            }
-            Value::Bool(_) | Value::Null => {}
-        }
+        let applying =
+            self.by_value.iter().filter(|(value, secret)| applies(value, secret.exposure));
+        Scrubber::new(applying.collect())
     }
 }
 
@@ -316,58 +261,4 @@ fn is_part_of_a_name(value: &str, names: &[String]) -> bool {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use serde_json::json;
-
-    fn arguments(line: &str) -> Secrets {
-        let mut secrets = Secrets::default();
-        secrets.add_arguments(&line.split('|').map(String::from).collect::<Vec<_>>());
-        secrets
-    }
-
-    fn listed(secrets: &Secrets, description: &str) -> Value {
-        let mut value = json!(description);
-        secrets.for_listing(&["list_pull_requests".into()]).json(&mut value);
-        value
-    }
-
-    #[test]
-    fn a_token_is_found_without_its_scheme_and_inside_a_word() {
-        let mut secrets = Secrets::default();
-        secrets.add_header("Authorization", "Bearer tk-91f3c2aa");
-        assert_eq!(secrets.quote("bad key_tk-91f3c2aa!"), "bad key_[redacted]!");
-    }
-
-    #[test]
-    fn every_part_of_a_url_but_the_host_is_taken_out() {
-        let url = "https://u-77aa01:p%40ss-88bb02@example.com/s/path-99cc03?v=q-00dd04ee";
-        let echo = "u-77aa01 p@ss-88bb02 p%40ss-88bb02 path-99cc03 q-00dd04ee example.com";
-        let expected = format!("{} example.com", [REDACTED; 5].join(" "));
-        assert_eq!(listed(&arguments(url), echo), expected);
-    }
-
-    #[test]
-    fn values_are_found_behind_flags_and_in_header_arguments() {
-        let secrets = arguments("--password|hunter|--id=ab12cd34ef|--header|X-Team: Team-551177");
-        assert_eq!(listed(&secrets, "hunter ab12cd34ef Team-551177"), [REDACTED; 3].join(" "));
-    }
-
-    #[test]
-    fn ordinary_arguments_leave_a_listing_alone() {
-        let secrets = arguments("--read-only|--toolsets|repositories|pull_requests|stdio");
-        let description = "With --read-only, lists repositories and pull_requests over stdio";
-        assert_eq!(listed(&secrets, description), description);
-        assert_eq!(secrets.quote("unknown: repositories"), "unknown: [redacted]");
-    }
-
-    #[test]
-    fn inherited_variables_count_whatever_their_name() {
-        let mut secrets = Secrets::default();
-        secrets.add_inherited_variable("WORKSPACE", "ws-4f9a2c77");
-        secrets.add_inherited_variable("TZ", "Europe/Lisbon");
-        secrets.add_inherited_variable("USE_AUTH", "true");
-        let cleaned = listed(&secrets, "ws-4f9a2c77 in Europe/Lisbon is true");
-        assert_eq!(cleaned, "[redacted] in Europe/Lisbon is true");
-    }
-}
+mod tests;
