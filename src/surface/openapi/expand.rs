@@ -201,7 +201,6 @@ impl<'a> Expander<'a> {
             return json!({CUT: "unresolved", "$comment": shown(reference)});
         };
         if self.open.iter().any(|open| std::ptr::eq(*open, target.value)) {
-            self.max_size = self.max_size.min(self.direction.max_size() / CUT_SHARE);
             return self.cut("cycle", target.value);
         }
         if self.open.len() >= MAX_OPEN_REFERENCES || depth > MAX_SCHEMA_DEPTH {
@@ -295,6 +294,9 @@ impl<'a> Expander<'a> {
 
     fn cut(&mut self, reason: &str, schema: &Value) -> Value {
         self.cuts += 1;
+        if self.max_depth == MAX_SCHEMA_DEPTH {
+            self.max_size = self.direction.max_size() / CUT_SHARE;
+        }
         let mut stub =
             Map::from_iter(schema.get("properties").map(|_| ("type".into(), "object".into())));
         for keyword in ["type", "nullable", "description", "readOnly", "writeOnly"] {
