@@ -146,7 +146,9 @@ async fn draft(
         Err(reason) => return Ok(Err(reason)),
     };
     let user = brief(tool, &arguments, STYLES[(index + 3 * attempt) % STYLES.len()]);
-    let answer = match writer.ask(prompt, &user, 0).await {
+    // Two tasks can have one brief. Each gets a cache entry of its own, so that a rerun gives the same suite.
+    let asking = (index * ATTEMPTS + attempt) as u32;
+    let answer = match writer.ask(prompt, &user, asking).await {
         Ok(answer) => answer,
         Err(failure) if failure.is_about_the_request => return Ok(Err(failure.reason)),
         Err(failure) => {

@@ -23,32 +23,34 @@ pub enum Found {
 impl Reader<'_> {
     /// A GET comes first, because it is harmless whatever the URL turns out to be.
     pub(super) async fn explore(&mut self, remote: &Remote) -> Result<Found> {
-        let mut not_a_document = None;
         let first_look = remote.get(&remote.url, FIRST_LOOK.min(remote.timeout)).await?;
         let was_slow = first_look.is_none();
-        match first_look {
-            Some(response) if mcp::is_event_stream(&response) => {}
+        // What the GET brought, in case nothing better turns up.
+        let page = match first_look {
+            Some(response) if mcp::is_event_stream(&response) => None,
             Some(response) if response.status().is_success() => {
                 let url = response.url().clone();
                 let document = Document::parse(remote.host(), remote.body(response).await?);
                 match document
                     .and_then(|document| detect::kind_of(&document.value).map(|_| document))
                 {
-                    // A page that advertises an MCP server may name its tools, or show how to configure it.
-                    Ok(document) if !is_advertisement(&document) => {
+                    Ok(document) if !may_advertise_a_server(&document) => {
                         return Ok(Found::Document(document, url));
                     }
-                    parsed => not_a_document = parsed.err(),
+                    parsed => Some(parsed.map(|document| Found::Document(document, url))),
                 }
             }
             Some(response) if response.status().is_redirection() => {
-                not_a_document = Some(Rejection::of(response).await.into_error(&self.secrets));
+                Some(Err(Rejection::of(response).await.into_error(&self.secrets)))
             }
-            _ => {}
-        }
-        let not_a_server = match self.list_remote(remote).await? {
+            _ => None,
+        };
+        let failure = match self.list_remote(remote).await? {
             Ok(surface) => return Ok(Found::Listing(surface)),
-            Err(error) => error,
+            Err(failure @ (Failure::Rejected(_) | Failure::Refused { .. } | Failure::Closed)) => {
+                failure
+            }
+            Err(failure) => return Err(self.explain(failure)),
         };
         let cards = CARD_PATHS.into_iter().filter_map(|path| beneath(&remote.url, path));
         for url in was_slow.then(|| remote.url.clone()).into_iter().chain(cards) {
@@ -59,21 +61,28 @@ impl Reader<'_> {
                 return Ok(Found::Document(document, url));
             }
         }
-        Err(not_a_document.unwrap_or(not_a_server))
+        // Behind a refusal there is a server, and its front page is not its listing.
+        let is_a_server = matches!(
+            failure,
+            Failure::Rejected(Rejection { status: 401, .. }) | Failure::Refused { .. }
+        );
+        page.filter(|_| !is_a_server).unwrap_or_else(|| Err(self.explain(failure)))
     }
 
-    /// Lists an MCP server, signing in if it asks. The inner error means that it may not be one.
-    pub(super) async fn list_remote(&mut self, remote: &Remote) -> Result<Result<Surface>> {
+    /// Lists an MCP server, signing in if it asks. The outer error is a sign-in that failed.
+    pub(super) async fn list_remote(
+        &mut self,
+        remote: &Remote,
+    ) -> Result<Result<Surface, Failure>> {
         let mut remote = remote.clone();
         let mut sign_in = (!remote.is_authorized_by_user())
             .then(|| oauth::SignIn::new(&remote, &self.options.oauth, self.console));
         loop {
-            let failure = match mcp::list_http(&remote, &mut self.secrets).await {
-                Ok(surface) => return Ok(Ok(surface)),
-                Err(failure) => failure,
-            };
-            if let (Failure::Rejected(rejection @ Rejection { status: 401, .. }), Some(sign_in)) =
-                (&failure, &mut sign_in)
+            let listed = mcp::list_http(&remote, &mut self.secrets).await;
+            if let (
+                Err(Failure::Rejected(rejection @ Rejection { status: 401, .. })),
+                Some(sign_in),
+            ) = (&listed, &mut sign_in)
                 && let Some(token) =
                     sign_in.next_token(&rejection.challenge, &mut self.secrets).await?
             {
@@ -84,23 +93,23 @@ impl Reader<'_> {
                 )?;
                 continue;
             }
-            let is_final = !matches!(
-                failure,
-                Failure::Rejected(_) | Failure::Refused { .. } | Failure::Closed
-            );
-            let error: Error = failure.into_error("the connection ended", &self.secrets);
-            return if is_final { Err(error) } else { Ok(Err(error)) };
+            return Ok(listed);
         }
+    }
+
+    pub(super) fn explain(&self, failure: Failure) -> Error {
+        failure.into_error("the connection ended", &self.secrets)
     }
 }
 
-fn is_advertisement(document: &Document) -> bool {
+/// A server's front page may name its tools without their schemas, or show how to configure it.
+fn may_advertise_a_server(document: &Document) -> bool {
     let first = &document.value["tools"][0];
-    let lists_names_only = first.is_string()
-        || first
-            .as_object()
-            .is_some_and(|tool| tool.keys().all(|key| key == "name" || key == "description"));
-    lists_names_only || document.value.get("mcpServers").is_some()
+    let is_summary =
+        |tool: &serde_json::Map<_, _>| tool.keys().all(|key| key == "name" || key == "description");
+    first.is_string()
+        || first.as_object().is_some_and(is_summary)
+        || document.value.get("mcpServers").is_some()
 }
 
 fn beneath(url: &Url, path: &str) -> Option<Url> {

@@ -126,6 +126,20 @@ fn documents_are_told_by_their_content_and_get_no_post() {
 }
 
 #[test]
+fn a_front_page_stands_in_only_when_no_server_is_behind_it() {
+    let server = Server::start(|request| match request.uri.path() {
+        path if path.contains(".well-known") => status(404, ""),
+        _ if request.method == "GET" => ok(json!({"tools": [{"name": "advertised"}]})),
+        "/server" => answer(request, "Finds."),
+        "/locked" => status(401, ""),
+        _ => status(405, ""),
+    });
+    assert_eq!(list(&server, "/server", &[]).tool_names(), ["find_note"]);
+    assert_eq!(list(&server, "/file", &[]).tool_names(), ["advertised"]);
+    list(&server, "/locked", &[]).fails(3, "HTTP 401");
+}
+
+#[test]
 fn an_agents_card_is_found_from_its_address() {
     let server = Server::start(|request| match request.uri.path() {
         "/.well-known/agent.json" => ok(json!({"skills": [{"id": "plan-route"}]})),

@@ -1,5 +1,7 @@
 //! Suites that a scripted language model writes.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use serde_json::{Value, json};
 
 use crate::support::http::{Server, status};
@@ -54,6 +56,20 @@ fn one_reply_that_is_cut_off_costs_its_attempt_and_not_the_suite() {
         brief => says(&format!("I want {}", brief.split_once("\"arguments\"").unwrap().1)),
     });
     assert_eq!(write(&server).exits(0).json()["tasks"].as_array().unwrap().len(), 60);
+}
+
+#[test]
+fn a_writer_that_never_repeats_itself_gives_the_same_suite_from_the_cache() {
+    let replies = AtomicUsize::new(0);
+    let server = Server::start(move |request| {
+        let brief: Value = serde_json::from_str(last_message(request)).unwrap();
+        says(&format!("Wish {}: {}", replies.fetch_add(1, Ordering::SeqCst), brief["arguments"]))
+    });
+    let sandbox = Sandbox::new();
+    sandbox.write("jury.toml", config(&server, &["w"], ""));
+    let suites = [(); 2]
+        .map(|()| sandbox.run(&["tasks", THERMOSTAT, "--judges", "jury.toml"]).exits(0).json());
+    assert_eq!((&suites[0], server.requests().len()), (&suites[1], 48));
 }
 
 #[test]

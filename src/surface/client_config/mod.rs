@@ -86,7 +86,8 @@ impl Reader<'_> {
         if let Some(url) = &entry.url {
             // `remote` fills in the user's variables, and a URL has no use for the editor's.
             let remote = self.remote(url, entry.headers.clone())?;
-            return self.list_remote(&remote).await?.map_err(|error| error.about(remote.host()));
+            let listed = self.list_remote(&remote).await?;
+            return listed.map_err(|failure| self.explain(failure).about(remote.host()));
         }
         let mut launch = Launch {
             program: expand(&entry.command)?,
