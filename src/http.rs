@@ -27,6 +27,11 @@ pub fn client(target: &Url, redirects: Policy) -> Result<reqwest::Client> {
         .map_err(|error| Error::incomplete(format!("cannot set up HTTPS: {}", describe(error))))
 }
 
+/// `None` unless it is an http or https URL.
+pub fn parse_url(text: &str) -> Option<Url> {
+    Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+}
+
 pub fn is_loopback(url: &Url) -> bool {
     match url.host() {
         Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),

@@ -2,6 +2,7 @@
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
+use super::line_breaks;
 use crate::error::{Error, Result};
 
 const SAVE_AS_UTF8: &str = "save it as UTF-8";
@@ -21,7 +22,7 @@ pub fn decode(mut bytes: Vec<u8>) -> Result<String> {
     let mut text = if encoding == UTF_8 {
         String::from_utf8(bytes).map_err(|error| {
             let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            let line = valid.iter().filter(|byte| **byte == b'\n').count() + 1;
+            let line = line_breaks(valid) + 1;
             Error::input(format!("line {line}: is not UTF-8 or UTF-16 text")).fix(SAVE_AS_UTF8)
         })?
     } else {

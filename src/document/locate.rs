@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use jsonc_parser::tokens::Token;
 use serde_saphyr::granit_parser::{Event, Parser};
 
-use super::{SourceText, Syntax, child_pointer};
+use super::{SourceText, Syntax, child_pointer, line_breaks};
 
 impl SourceText {
     /// The line of each pointer or, where the text has no such place, of its nearest parent.
@@ -73,7 +73,7 @@ impl Walk<'_> {
                 _ => continue,
             };
             let passed = &content.as_bytes()[counted..scanner.token_start()];
-            line += passed.iter().filter(|byte| **byte == b'\n').count();
+            line += line_breaks(passed);
             counted = scanner.token_start();
             self.step(step, line);
         }

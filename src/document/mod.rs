@@ -110,6 +110,10 @@ pub fn child_pointer(parent: &str, key: &str) -> String {
     format!("{parent}/{}", key.replace('~', "~0").replace('/', "~1"))
 }
 
+fn line_breaks(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|byte| **byte == b'\n').count()
+}
+
 fn too_many_values() -> Error {
     Error::input(format!("holds more than the limit of {MAX_VALUES} values"))
         .fix("split it, or check that it is the file you meant")

@@ -3,6 +3,7 @@
 use serde_json::Value;
 use toml::de::{DeTable, DeValue};
 
+use super::line_breaks;
 use crate::error::{Error, Result};
 
 pub(super) fn is_toml(name: &str, content: &str) -> bool {
@@ -41,5 +42,5 @@ pub(super) fn line_of(content: &str, pointer: &str) -> usize {
 }
 
 fn line_at(content: &str, offset: usize) -> usize {
-    content.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
+    line_breaks(&content.as_bytes()[..offset.min(content.len())]) + 1
 }

@@ -10,7 +10,7 @@ use super::judge_config::JudgeConfig;
 use super::{Config, poll, trust};
 use crate::console::Console;
 use crate::error::{Error, Result};
-use crate::model::{Client, Prompt, Services, ToolSpec};
+use crate::model::{Client, Services, ToolSpec};
 use crate::text;
 
 const REQUEST: &str = "Set the temperature in the office to 21 degrees.";
@@ -25,13 +25,7 @@ pub struct Verdict {
 
 pub async fn check(config: &Config, jury: Option<&str>, console: &Console) -> Result<Vec<Verdict>> {
     let (_, jury) = config.jury(jury)?;
-    let ids: indexmap::IndexSet<_> = jury.judges.iter().chain(&jury.writer).collect();
-    trust::confirm(
-        config,
-        &Vec::from_iter(ids.iter().copied().filter(|id| !config.judges[*id].is_embedded())),
-        console,
-    )
-    .await?;
+    trust::confirm(config, &config.language_models(jury), console).await?;
     let try_one = async |id: &String| {
         let judge = Judge { id: id.clone(), config: config.judges[id].clone(), client: None };
         let tried = match judge.config.is_embedded() {
@@ -44,7 +38,7 @@ pub async fn check(config: &Config, jury: Option<&str>, console: &Console) -> Re
             detail: tried.unwrap_or_else(|error| error.to_string()),
         }
     };
-    Ok(join_all(ids.into_iter().map(try_one)).await)
+    Ok(join_all(jury.members().into_iter().map(try_one)).await)
 }
 
 async fn try_model(config: &JudgeConfig) -> Result<String> {
@@ -60,8 +54,7 @@ async fn try_model(config: &JudgeConfig) -> Result<String> {
         description: "Sets the target temperature of one room. The heating then keeps the room at it until it is set again.".into(),
         parameters: json!({"type": "object", "properties": properties, "required": ["room", "degrees"]}),
     };
-    let prompt = client
-        .prepare(Prompt { tools: vec![tool], ..Prompt::without_tools(poll::INSTRUCTIONS, &[]) });
+    let prompt = client.prepare(poll::prompt(vec![tool]));
     let reply = client
         .ask(&prompt, REQUEST, 0)
         .await

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::Deserialize;
 
 use super::DEFAULT_TRIM;
@@ -56,6 +56,13 @@ pub struct JuryConfig {
     pub writer: Option<String>,
     #[serde(default = "default_trim")]
     pub trim: f64,
+}
+
+impl JuryConfig {
+    /// The judges and the writer, each once.
+    pub(super) fn members(&self) -> IndexSet<&String> {
+        self.judges.iter().chain(&self.writer).collect()
+    }
 }
 
 fn default_trim() -> f64 {
@@ -142,7 +149,7 @@ impl Config {
     }
 
     fn check_jury(&self, jury: &JuryConfig) -> Result<()> {
-        for id in jury.judges.iter().chain(&jury.writer) {
+        for id in jury.members() {
             lookup(&self.judges, "judge", id)?;
         }
         let mut seated = HashSet::new();
@@ -167,6 +174,11 @@ impl Config {
     pub(super) fn jury<'a>(&'a self, name: Option<&'a str>) -> Result<(&'a str, &'a JuryConfig)> {
         let name = name.or(self.default.as_deref()).unwrap_or_default();
         Ok((name, lookup(&self.juries, "jury", name)?))
+    }
+
+    /// Those of a jury's members that run behind an API.
+    pub(super) fn language_models<'a>(&self, jury: &'a JuryConfig) -> Vec<&'a String> {
+        jury.members().into_iter().filter(|id| !self.judges[*id].is_embedded()).collect()
     }
 
     /// The environment variables that hold judges' keys.

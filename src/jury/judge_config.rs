@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use url::Url;
 
 use super::family;
 use super::thresholds::Thresholds;
@@ -108,9 +107,7 @@ impl JudgeConfig {
             .fix("remove that line"));
         }
         let base = self.base_url.clone().or_else(|| provider.default_url(self.region.as_deref()));
-        let base = base
-            .and_then(|url| Url::parse(url.trim()).ok())
-            .filter(|url| matches!(url.scheme(), "http" | "https"));
+        let base = base.and_then(|url| crate::http::parse_url(&url));
         let base = base.ok_or_else(|| match provider.name {
             "bedrock" if self.base_url.is_none() => {
                 Error::input("needs a `region`").fix("for example, region = \"us-east-1\"")

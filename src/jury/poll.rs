@@ -7,18 +7,22 @@ use super::hearing::Hearing;
 use super::judge::Testimony;
 use super::{Ballot, integrity};
 use crate::model::dialect::Adapted;
-use crate::model::{Client, Failure, Prepared, Prompt};
+use crate::model::{Client, Failure, Prepared, Prompt, ToolSpec};
 
 pub const INSTRUCTIONS: &str = "You are an assistant with tools. If one of them does what the user asks, \
     call it now, once, with the values that the user gave. If none does, or the user left out a value \
     that it requires, say so briefly and call nothing.";
+
+pub fn prompt(tools: Vec<ToolSpec>) -> Prompt {
+    Prompt { system: INSTRUCTIONS.into(), examples: &[], tools }
+}
 
 /// One prompt for each placing. Names are adapted over the whole surface, so a tool has one alias in all.
 pub fn prepare(client: &Client, hearing: &Hearing) -> (Adapted, Vec<Prepared>) {
     let adapted = client.connection.adapt(&hearing.specs);
     let prompts = hearing.placings.iter().map(|placing| {
         let tools = placing.tools.iter().map(|tool| adapted.tools[*tool].clone()).collect();
-        client.prepare(Prompt { tools, ..Prompt::without_tools(INSTRUCTIONS, &[]) })
+        client.prepare(prompt(tools))
     });
     let prompts = prompts.collect();
     (adapted, prompts)

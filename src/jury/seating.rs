@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use futures_util::future::try_join_all;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
 use super::hearing::Hearing;
 use super::judge::{Judge, Ready};
@@ -44,9 +44,7 @@ impl Jury {
         console: &Console,
     ) -> Result<Self> {
         let (name, jury) = config.jury(name)?;
-        let ids: IndexSet<_> = jury.judges.iter().chain(&jury.writer).collect();
-        let remote: Vec<_> =
-            ids.iter().copied().filter(|id| !config.judges[*id].is_embedded()).collect();
+        let remote = config.language_models(jury);
         if !options.is_dry {
             trust::confirm(config, &remote, console).await?;
         }

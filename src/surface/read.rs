@@ -13,7 +13,7 @@ use super::{Filter, Surface, Variables, check_tool_count, merge, oauth};
 use crate::console::Console;
 use crate::document::Document;
 use crate::error::{Error, Result};
-use crate::secrets::Secrets;
+use crate::secrets::{REDACTED, Secrets};
 use crate::{files, text};
 
 pub struct ReadOptions {
@@ -121,11 +121,7 @@ impl Reader<'_> {
         match (detect::kind_of(&document.value)?, home) {
             (Kind::OpenApi, home) => {
                 let ReadOptions { filter, may_follow_any_reference, timeout, .. } = self.options;
-                let reach = openapi::Reach {
-                    home,
-                    is_unlimited: *may_follow_any_reference,
-                    timeout: *timeout,
-                };
+                let reach = openapi::Reach::new(home, *may_follow_any_reference, *timeout);
                 Ok(vec![openapi::read(document, &reach, filter, &self.secrets).await?])
             }
             (Kind::ClientConfig(at), Home::File(path)) => {
@@ -214,7 +210,7 @@ impl Reader<'_> {
         if !found.is_empty() {
             let name = &part.sources[0].name;
             self.console.warn(format!(
-                "{name}: its listing repeats {}, which was replaced by [redacted]",
+                "{name}: its listing repeats {}, which was replaced by {REDACTED}",
                 text::list(found)
             ));
         }

@@ -40,9 +40,7 @@ impl Remote {
         timeout: Duration,
         secrets: &mut Secrets,
     ) -> Result<Self> {
-        let parsed =
-            Url::parse(url.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let url = parsed.ok_or_else(|| {
+        let url = http::parse_url(url).ok_or_else(|| {
             Error::input("a URL is not a valid http or https one").fix("check its spelling")
         })?;
         secrets.add_url("the URL", &url);

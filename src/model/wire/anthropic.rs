@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Request, call, count, present, texts};
-use crate::model::{Ending, Reply, Usage};
+use super::{Request, call, present, texts, usage_in_parts};
+use crate::model::{Ending, Reply};
 
 pub fn request(request: &Request) -> Value {
     // Tools come before the system prompt in the cached prefix, so this one mark covers both.
@@ -31,9 +31,6 @@ pub fn reply(body: &Value) -> Option<Reply> {
         Some("schema_enforcement_failed") => Ending::BadCall,
         _ => Ending::Finished,
     };
-    let usage = &body["usage"];
-    let (read, written) =
-        (count(&usage["cache_read_input_tokens"]), count(&usage["cache_creation_input_tokens"]));
     Some(Reply {
         calls: blocks
             .iter()
@@ -42,13 +39,15 @@ pub fn reply(body: &Value) -> Option<Reply> {
             .collect(),
         text: texts(blocks.iter()),
         ending,
-        usage: usage.get("input_tokens").map(|uncached| Usage {
-            input_tokens: count(uncached) + read + written,
-            cached_input_tokens: read,
-            cache_write_tokens: written,
-            output_tokens: count(&usage["output_tokens"]),
-            cost: None,
-        }),
+        usage: usage_in_parts(
+            &body["usage"],
+            [
+                "input_tokens",
+                "cache_read_input_tokens",
+                "cache_creation_input_tokens",
+                "output_tokens",
+            ],
+        ),
         served_model: body["model"].as_str().map(Into::into),
         ..Reply::default()
     })

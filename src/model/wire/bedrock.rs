@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Request, call, count, present, texts};
-use crate::model::{Ending, Reply, Usage};
+use super::{Request, call, present, texts, usage_in_parts};
+use crate::model::{Ending, Reply};
 
 pub fn request(request: &Request) -> Value {
     let tools = request.tools(|tool| {
@@ -32,9 +32,6 @@ pub fn reply(body: &Value) -> Option<Reply> {
         _ => Ending::Finished,
     };
     let blocks = super::items(&body["output"]["message"]["content"]);
-    let usage = &body["usage"];
-    let (read, written) =
-        (count(&usage["cacheReadInputTokens"]), count(&usage["cacheWriteInputTokens"]));
     Some(Reply {
         calls: blocks
             .clone()
@@ -42,13 +39,10 @@ pub fn reply(body: &Value) -> Option<Reply> {
             .collect(),
         text: texts(blocks),
         ending,
-        usage: usage.get("inputTokens").map(|uncached| Usage {
-            input_tokens: count(uncached) + read + written,
-            cached_input_tokens: read,
-            cache_write_tokens: written,
-            output_tokens: count(&usage["outputTokens"]),
-            cost: None,
-        }),
+        usage: usage_in_parts(
+            &body["usage"],
+            ["inputTokens", "cacheReadInputTokens", "cacheWriteInputTokens", "outputTokens"],
+        ),
         ..Reply::default()
     })
 }

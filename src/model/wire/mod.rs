@@ -10,7 +10,7 @@ mod responses;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Call, Prompt, Reply, Settings};
+use super::{Call, Prompt, Reply, Settings, Usage};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Protocol {
@@ -139,6 +139,18 @@ fn call(source: &Value, arguments_field: &str) -> Call {
 
 fn texts<'a>(parts: impl Iterator<Item = &'a Value>) -> String {
     parts.filter_map(|part| part["text"].as_str().or(part["refusal"].as_str())).collect()
+}
+
+/// For protocols whose input count leaves out what was read from and written to the prompt cache.
+fn usage_in_parts(usage: &Value, [uncached, read, written, output]: [&str; 4]) -> Option<Usage> {
+    let (read, written) = (count(&usage[read]), count(&usage[written]));
+    Some(Usage {
+        input_tokens: count(usage.get(uncached)?) + read + written,
+        cached_input_tokens: read,
+        cache_write_tokens: written,
+        output_tokens: count(&usage[output]),
+        cost: None,
+    })
 }
 
 /// Bounded, so that sums of them cannot overflow.

@@ -2,6 +2,7 @@
 //!
 //! A description may be a stranger's, and what it refers to ends up in a report and before the judges.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -25,12 +26,18 @@ pub enum Home<'a> {
 }
 
 pub struct Reach<'a> {
-    pub home: Home<'a>,
-    pub is_unlimited: bool,
-    pub timeout: Duration,
+    home: Home<'a>,
+    is_unlimited: bool,
+    timeout: Duration,
+    /// One client for all the files on the document's own host, made when the first is wanted.
+    own_host: OnceCell<Result<Remote>>,
 }
 
-impl Reach<'_> {
+impl<'a> Reach<'a> {
+    pub fn new(home: Home<'a>, is_unlimited: bool, timeout: Duration) -> Self {
+        Self { home, is_unlimited, timeout, own_host: OnceCell::new() }
+    }
+
     pub(super) fn address(&self) -> Result<Url> {
         match &self.home {
             Home::Web(_, url) => Ok(url.clone()),
@@ -75,7 +82,7 @@ impl Reach<'_> {
         let host = http::host(address);
         let remote = match &self.home {
             Home::Web(remote, root) if root.origin() == address.origin() => {
-                (*remote).clone().staying_on_its_host()?
+                self.own_host.get_or_init(|| (*remote).clone().staying_on_its_host()).clone()?
             }
             _ if self.is_unlimited => {
                 Remote::new(address.as_str(), &[], self.timeout, &mut Secrets::default())?
