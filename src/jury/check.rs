@@ -27,7 +27,12 @@ pub async fn check(config: &Config, jury: Option<&str>, console: &Console) -> Re
     let (_, jury) = config.jury(jury)?;
     trust::confirm(config, &config.language_models(jury), console).await?;
     let try_one = async |id: &String| {
-        let judge = Judge { id: id.clone(), config: config.judges[id].clone(), client: None };
+        let judge = Judge {
+            ranker: Default::default(),
+            id: id.clone(),
+            config: config.judges[id].clone(),
+            client: None,
+        };
         let tried = match judge.config.is_embedded() {
             true => judge.ready(console).await.map(|_| "loads".into()),
             false => try_model(&judge.config).await,

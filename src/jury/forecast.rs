@@ -12,8 +12,8 @@ use crate::surface::Surface;
 
 /// A call or a short decline. A model that reasons takes more.
 const LIKELY_OUTPUT_TOKENS: u64 = 80;
-/// The writer's instructions and one tool, in bytes.
-const LIKELY_BRIEF: usize = 1_800;
+/// The writer's two requests for one task, the draft and the rewording, in bytes.
+const LIKELY_BRIEFS: [usize; 2] = [2_400, 1_000];
 
 #[derive(Serialize)]
 pub struct Forecast {
@@ -68,13 +68,7 @@ impl Jury {
                 }
             }
             if is_stand_in && self.writer.as_ref().is_some_and(|(writer, _)| writer == id) {
-                sizes.extend(
-                    suite
-                        .tasks
-                        .iter()
-                        .filter(|task| task.expect.tool.is_some())
-                        .map(|_| LIKELY_BRIEF),
-                );
+                sizes.extend(suite.tasks.iter().flat_map(|_| LIKELY_BRIEFS));
             }
             ModelForecast::new(id, client, &sizes, cached)
         };

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use tokio::sync::OnceCell;
+
 use super::hearing::Hearing;
 use super::judge_config::JudgeConfig;
 use super::record::{JudgeRecord, JudgeSettings};
@@ -20,6 +22,7 @@ pub struct Judge {
     pub config: JudgeConfig,
     /// `None` for an embedded judge, whose model is loaded only when it is polled.
     pub client: Option<Arc<Client>>,
+    pub ranker: OnceCell<Arc<Ranker>>,
 }
 
 /// A judge that can be asked.
@@ -43,12 +46,12 @@ impl Judge {
         if let Some(client) = &self.client {
             return Ok(Ready::Remote(client));
         }
-        let loaded =
-            Ranker::load(Model::named(&self.config.model)?, self.config.path.as_deref(), console)
-                .await;
-        Ok(Ready::Embedded(Arc::new(
-            loaded.map_err(|error| error.about(format!("judge `{}`", self.id)))?,
-        )))
+        let load = async || {
+            let model = Model::named(&self.config.model)?;
+            let loaded = Ranker::load(model, self.config.path.as_deref(), console).await;
+            loaded.map(Arc::new).map_err(|error| error.about(format!("judge `{}`", self.id)))
+        };
+        Ok(Ready::Embedded(Arc::clone(self.ranker.get_or_try_init(load).await?)))
     }
 
     pub async fn hear(

@@ -181,13 +181,8 @@ impl<'a> Packer<'a> {
     /// Each expected tool with as many of its neighbours as fit. The nearest comes in any case,
     /// since it is the likeliest mistake.
     fn circles(&self, expected: &IndexSet<usize>) -> HashMap<usize, Vec<usize>> {
-        let texts: Vec<_> = self
-            .tools
-            .iter()
-            .map(|tool| {
-                format!("{0} {0} {1}", tool.name, crate::text::clip(&tool.description, 300))
-            })
-            .collect();
+        let texts: Vec<_> =
+            self.tools.iter().map(|tool| embedded::gist(&tool.name, &tool.description)).collect();
         let circle = |(tool, neighbours): (usize, Vec<usize>)| {
             let mut circle = IndexSet::from([tool]);
             for neighbour in neighbours {

@@ -25,6 +25,7 @@ pub use config::Config;
 pub use forecast::Forecast;
 #[cfg(test)]
 pub use matching::{FREE_TEXT_OVERLAP, FREE_TEXT_WORDS};
+pub use matching::{Matcher, Slip};
 pub use record::JuryRecord;
 pub use seating::{Jury, RunOptions};
 

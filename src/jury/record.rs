@@ -110,6 +110,12 @@ impl JuryRecord {
             layouts: Vec::new(),
         }
     }
+
+    /// Drops what belongs to one polling, so that the record can stand for several.
+    pub fn forget_run(&mut self) {
+        (self.spent, self.layouts) = (None, Vec::new());
+        self.judges.iter_mut().for_each(|judge| judge.spent = None);
+    }
 }
 
 impl JudgeRecord {

@@ -22,7 +22,7 @@ pub async fn ask(
     let Hearing { tools, tasks, placings, repeats, .. } = hearing;
     let (mut contests, mut asked) = (Vec::new(), Vec::new());
     for view in View::ALL.into_iter().filter(|view| tasks.iter().any(|task| task.view == *view)) {
-        let texts = view.texts(tools);
+        let texts = view.texts_for(tools, tasks);
         for placing in placings {
             let here = || placing.tasks.iter().copied().filter(|task| tasks[*task].view == view);
             asked.extend(here().map(|task| (task, placing)));

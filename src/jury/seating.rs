@@ -53,6 +53,7 @@ impl Jury {
             id: id.clone(),
             config: config.judges[id].clone(),
             client: clients.get(id).cloned(),
+            ranker: Default::default(),
         };
         let writer = jury
             .writer

@@ -13,7 +13,7 @@ use super::{
     Answer, Budget, Cache, Connection, Failure, Limiter, Prepared, Prompt, Reply, Spending, Usage,
     prompted, tokens, without_folder,
 };
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::http;
 
 /// How long the other requests wait for the first one.
@@ -116,6 +116,24 @@ impl Client {
             prompted::read(&mut reply);
         }
         Ok(Answer { reply, is_cached })
+    }
+
+    /// Asks a writer for text. The inner error is about this request alone; the outer one means
+    /// that the writer is out of reach.
+    pub async fn write(
+        &self,
+        prepared: &Prepared,
+        user: &str,
+        repeat: u32,
+    ) -> Result<Result<String, String>> {
+        match self.ask(prepared, user, repeat).await {
+            Ok(answer) => Ok(Ok(answer.reply.visible_text().unwrap_or_default().into())),
+            Err(failure) if failure.is_about_the_request => Ok(Err(failure.reason)),
+            Err(Failure { reason, .. }) => Err(Error::incomplete(format!(
+                "the writer gave no answer: {reason}"
+            ))
+            .fix("run this again to go on from the cache, or name another `writer` for the jury")),
+        }
     }
 
     async fn send_with_retries(

@@ -32,18 +32,13 @@ impl<'a> Drawer<'a> {
         }
     }
 
-    /// Every third of a tool's tasks also sets optional arguments.
-    pub fn draw(
-        &self,
-        task_index: usize,
-        rng: &mut impl Rng,
-    ) -> Result<Map<String, Value>, String> {
+    /// The required arguments, and as many `optional` ones if the tool has them.
+    pub fn draw(&self, optional: usize, rng: &mut impl Rng) -> Result<Map<String, Value>, String> {
         let failed = |reason: &str| format!("no arguments could be drawn: {reason}");
         let validator = self.validator.as_ref().map_err(|reason| failed(reason))?;
         let mut reason = String::from("its input schema does not describe an object");
         for attempt in 0..ATTEMPTS {
-            let optional =
-                if attempt < ATTEMPTS / 2 { [0, 1, 0][task_index % 3] } else { attempt % 3 };
+            let optional = if attempt < ATTEMPTS / 2 { optional } else { attempt % 3 };
             let mut draw = Draw { rng, values_left: MAX_VALUES };
             let shape = draw.settle(Shape::of(self.schema), 0);
             let arguments = Value::Object(draw.object(&shape, optional, 0));
@@ -147,13 +142,14 @@ impl<R: Rng> Draw<'_, R> {
         let mut names = shape.required();
         let fewest = shape.get("minProperties").and_then(Value::as_u64).unwrap_or(0) as usize;
         let extra = optional.max(fewest.saturating_sub(names.len())).min(properties.len());
-        let is_offered = |shape: &Shape| {
-            ["deprecated", "readOnly"]
-                .iter()
-                .all(|flag| shape.get(flag) != Some(&Value::Bool(true)))
+        let is_offered = |name: &str, shape: &Shape| {
+            let is_flagged = |flag: &&str| shape.get(flag) == Some(&Value::Bool(true));
+            !["deprecated", "readOnly"].iter().any(is_flagged)
+                && (fewest > 0 || !plausible::is_for_machines(name, shape))
         };
-        let candidates =
-            properties.iter().filter(|(name, shape)| !names.contains(*name) && is_offered(shape));
+        let candidates = properties
+            .iter()
+            .filter(|(name, shape)| !names.contains(*name) && is_offered(name, shape));
         let chosen = candidates.map(|(name, _)| *name).sample(self.rng, extra);
         names.extend(chosen);
         if depth > 0

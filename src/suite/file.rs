@@ -3,10 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Expectation, Gap, Recipe, Suite, Task, View};
+use super::{ANY_OF, Answer, Expectation, Gap, Recipe, Suite, Task, View};
 use crate::console::Console;
 use crate::document::Document;
 use crate::error::{Error, Result};
@@ -35,6 +36,8 @@ struct StoredTask {
     expect: StoredExpectation,
     #[serde(default)]
     view: View,
+    #[serde(flatten)]
+    notes: Map<String, Value>,
     /// One level too high, they would be taken for a note, and any arguments would count as right.
     #[serde(default, rename = "arguments", alias = "args", deserialize_with = "misplaced")]
     _arguments: (),
@@ -49,9 +52,34 @@ fn misplaced<'de, D: serde::Deserializer<'de>>(_: D) -> Result<(), D::Error> {
 #[serde(deny_unknown_fields)]
 struct StoredExpectation {
     /// Has to be written out, even when it is null.
-    #[serde(deserialize_with = "Option::deserialize")]
-    tool: Option<String>,
+    #[serde(deserialize_with = "one_or_several")]
+    tool: Vec<Option<String>>,
     arguments: Option<Map<String, Value>>,
+    #[serde(default)]
+    or: Vec<StoredExpectation>,
+}
+
+fn one_or_several<'de, D: serde::Deserializer<'de>>(
+    input: D,
+) -> Result<Vec<Option<String>>, D::Error> {
+    let listed = match Value::deserialize(input)? {
+        Value::Array(tools) => tools,
+        one => vec![one],
+    };
+    let tools = Vec::deserialize(Value::from(listed)).ok().filter(|tools| !tools.is_empty());
+    tools.ok_or_else(|| serde::de::Error::custom("give a tool's name, null, or a list of those"))
+}
+
+impl StoredExpectation {
+    fn into_answers(self) -> Vec<Answer> {
+        let is_alone = self.tool.len() == 1;
+        let answer = |tool: Option<String>| Answer {
+            arguments: self.arguments.clone().filter(|_| is_alone || tool.is_some()),
+            tool,
+        };
+        let others = self.or.into_iter().flat_map(Self::into_answers);
+        self.tool.into_iter().map(answer).chain(others).collect()
+    }
 }
 
 impl Suite {
@@ -126,8 +154,22 @@ impl StoredTask {
             Value::String(id) => id,
             other => other.to_string(),
         };
-        let StoredExpectation { tool, arguments } = self.expect;
-        Task { id, request: self.request, expect: Expectation { tool, arguments }, view: self.view }
+        let mut or = self.expect.into_answers();
+        let Answer { tool, arguments } = or.remove(0);
+        // In a typed task these keys may be notes that mean something else.
+        fn noted<T: DeserializeOwned>(notes: &Map<String, Value>, key: &str) -> Option<T> {
+            T::deserialize(notes.get(key)?).ok()
+        }
+        Task {
+            id,
+            request: self.request,
+            expect: Expectation { tool, arguments, or },
+            view: self.view,
+            kind: noted(&self.notes, "kind"),
+            near: noted(&self.notes, "near"),
+            omits: noted(&self.notes, "omits"),
+            reworded: noted(&self.notes, "reworded").unwrap_or(false),
+        }
     }
 }
 
@@ -151,13 +193,18 @@ fn fault_in(
             "write what the user would say".into(),
         ));
     }
-    match &task.expect {
-        Expectation { tool: None, arguments: Some(arguments) } if !arguments.is_empty() => Some((
+    task.expect.answers().find_map(|answer| match answer {
+        (None, Some(arguments)) if !arguments.is_empty() => Some((
             "/expect",
             "expects arguments but no tool".into(),
             "name the tool, or remove them".into(),
         )),
-        Expectation { tool: Some(tool), .. } if !names.contains(tool.as_str()) => {
+        (_, Some(arguments)) if arguments.values().any(has_faulty_choice) => Some((
+            "/expect/arguments",
+            format!("has an `{ANY_OF}` that is not a list of values, alone in its object"),
+            format!(r#"write {{"{ANY_OF}": ["cm", "centimetres"]}}"#),
+        )),
+        (Some(tool), _) if !names.contains(tool) => {
             let mut names = Vec::from_iter(names.iter().copied());
             names.sort_unstable();
             let fix = text::suggest(tool, names.iter().copied());
@@ -168,6 +215,18 @@ fn fault_in(
             Some(("/expect/tool", cause, fix))
         }
         _ => None,
+    })
+}
+
+fn has_faulty_choice(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(has_faulty_choice),
+        Value::Object(fields) => {
+            let is_list = |options: &Value| options.as_array().is_some_and(|all| !all.is_empty());
+            fields.get(ANY_OF).is_some_and(|options| fields.len() > 1 || !is_list(options))
+                || fields.values().any(has_faulty_choice)
+        }
+        _ => false,
     }
 }
 

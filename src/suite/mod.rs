@@ -5,23 +5,30 @@ mod file;
 mod model_writer;
 mod off_topic;
 mod plausible;
+mod task;
 mod template;
 mod view;
 
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
-pub use model_writer::write as write_with_model;
+pub use model_writer::ModelWriter;
+pub use task::{ANY_OF, Answer, Expectation, Kind, Task};
 pub use template::write as write_with_templates;
 pub use view::View;
 
-use crate::digest;
+use crate::console::Console;
+use crate::error::{Error, Result};
+use crate::model::Client;
+use crate::surface::Surface;
+use crate::{digest, text};
 
 pub const MIN_TASKS: usize = 60;
 pub const MIN_TASKS_PER_TOOL: usize = 3;
 /// The protocol of a suite that a person wrote.
-const TYPED: &str = "typed";
+pub const TYPED: &str = "typed";
 
 /// The frozen tasks that the jury was asked.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -53,6 +60,9 @@ pub struct Recipe {
     pub tasks_per_tool: usize,
     /// The fewest tasks aimed at for the suite.
     pub min_tasks: usize,
+    /// SHA-256 of the typed tasks that were added to the generated ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub added: Option<String>,
 }
 
 /// A tool for which the writer fell short.
@@ -64,36 +74,24 @@ pub struct Gap {
     pub reason: String,
 }
 
-/// One request, and the right answer to it.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Task {
-    /// Unique within the suite.
-    pub id: String,
-    /// What the user says. It reaches the judge word for word.
-    pub request: String,
-    /// The right answer.
-    pub expect: Expectation,
-    /// What the judge sees of each tool. Absent when it sees everything.
-    #[serde(default, skip_serializing_if = "View::is_full")]
-    pub view: View,
-}
-
-/// The call that a request asks for.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Expectation {
-    /// The tool to call, or null when the right answer is to call none.
-    pub tool: Option<String>,
-    /// The values that the request gives. When absent, any valid arguments are right.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub arguments: Option<Map<String, Value>>,
-}
-
 /// What the user chose about a generated suite.
 #[derive(Clone, Copy)]
 pub struct Plan {
     pub seed: u64,
     pub tasks_per_tool: usize,
     pub min_tasks: usize,
+}
+
+/// By the language model, if there is one, and else from templates.
+pub async fn write(
+    surface: &Surface,
+    plan: Plan,
+    writer: Option<&Client>,
+    console: &Console,
+) -> Result<Suite> {
+    let Some(writer) = writer else { return Ok(write_with_templates(surface, plan)) };
+    console.note("Writing tasks with a language model");
+    ModelWriter::new(surface, plan.seed, writer, console).suite(plan).await
 }
 
 impl Plan {
@@ -118,37 +116,39 @@ impl Plan {
             seed: self.seed.to_string(),
             tasks_per_tool: self.tasks_per_tool,
             min_tasks: self.min_tasks,
+            added: None,
         }
     }
 }
 
 impl Suite {
-    fn freeze(tasks: Vec<Task>, recipe: Option<Recipe>, gaps: Vec<Gap>) -> Self {
+    pub fn freeze(tasks: Vec<Task>, recipe: Option<Recipe>, gaps: Vec<Gap>) -> Self {
         let protocol = recipe.as_ref().map_or(TYPED.into(), digest::of_json);
         Self { hash: digest::of_json(&tasks), protocol, recipe, gaps, tasks }
+    }
+
+    /// This suite and then the `typed` tasks, which become a part of its protocol.
+    pub fn with_added(mut self, typed: Option<Self>) -> Result<Self> {
+        let Some(typed) = typed else { return Ok(self) };
+        let ids: HashSet<_> = self.tasks.iter().map(|task| &task.id).collect();
+        if let Some(task) = typed.tasks.iter().find(|task| ids.contains(&task.id)) {
+            let id = text::clip(&task.id, 80);
+            return Err(Error::input(format!("the suite already has a task `{id}`"))
+                .fix("give each task an id of its own"));
+        }
+        if let Some(recipe) = &mut self.recipe {
+            let earlier = recipe.added.take();
+            recipe.added = Some(
+                earlier.map_or(typed.hash.clone(), |hash| digest::of_json(&[hash, typed.hash])),
+            );
+        }
+        self.tasks.extend(typed.tasks);
+        Ok(Self::freeze(self.tasks, self.recipe, self.gaps))
     }
 
     /// Whether some task hides a part of the surface, as only embedded judges can be asked to bear.
     pub fn hides_fields(&self) -> bool {
         self.tasks.iter().any(|task| !task.view.is_full())
-    }
-}
-
-impl Task {
-    fn call(
-        tool: &str,
-        index: usize,
-        request: String,
-        arguments: Option<Map<String, Value>>,
-        view: View,
-    ) -> Self {
-        let expect = Expectation { tool: Some(tool.into()), arguments };
-        Self { id: format!("{tool}#{}", index + 1), request, expect, view }
-    }
-
-    fn no_call(index: usize, request: &str, view: View) -> Self {
-        let expect = Expectation { tool: None, arguments: None };
-        Self { id: format!("no-call-{}", index + 1), request: request.into(), expect, view }
     }
 }
 

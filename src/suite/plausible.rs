@@ -17,11 +17,14 @@ const LONGEST_STRING: usize = 4_096;
 const STRINGS: &[(&str, &[&str])] = &[
     ("date-time datetime timestamp since until", &["2027-03-1#T09:30:00Z", "2027-10-2#T16:00:00Z"]),
     ("date day deadline due", &["2027-03-1#", "2027-06-2#", "2027-11-0#"]),
-    ("time", &["09:30:00", "14:1#:00"]),
+    ("time", &["09:30:00Z", "14:1#:00Z"]),
     ("duration", &["PT#5M", "P#D"]),
-    ("email mail recipient", &["billing@example.com", "support@example.org", "team#@example.net"]),
     (
-        "uri url uri-reference link href website endpoint",
+        "email idn-email mail recipient",
+        &["billing@example.com", "support@example.org", "team#@example.net"],
+    ),
+    (
+        "uri url iri uri-reference iri-reference uri-template link href website endpoint",
         &[
             "https://example.com/pricing",
             "https://example.org/docs/setup",
@@ -29,7 +32,7 @@ const STRINGS: &[(&str, &[&str])] = &[
         ],
     ),
     ("uuid guid", &["3f2b8c1e-7a4d-4e6f-9b1c-5d8e2f7a####"]),
-    ("hostname host domain", &["example.com", "shop.example.org"]),
+    ("hostname idn-hostname host domain", &["example.com", "shop.example.org"]),
     ("ipv4 ip", &["192.0.2.1#"]),
     ("ipv6", &["2001:db8::#"]),
     ("byte base64", &["aGVsbG8="]),
@@ -53,6 +56,12 @@ const STRINGS: &[(&str, &[&str])] = &[
     ("color colour", &["#3366cc", "#cc5500"]),
     ("version", &["1.#.0", "2.0.#"]),
     ("sql", &["SELECT count(*) FROM orders", "SELECT name FROM customers LIMIT 1#"]),
+    ("regex", &["^inv-[0-9]+", "draft|final"]),
+    ("json-pointer", &["/items/#"]),
+    ("selector", &["#checkout", "button.submit"]),
+    ("coordinates lnglat", &["116.48#,39.99#", "121.47#,31.23#"]),
+    ("channel room", &["general", "kitchen", "support"]),
+    ("name", &["Spring launch", "Atlas", "Night shift", "Blue team"]),
     ("pattern glob", &["*.csv", "*.log", "report*"]),
     (
         "query search keyword keywords term q topic",
@@ -68,6 +77,19 @@ const STRINGS: &[(&str, &[&str])] = &[
     ),
     ("tag tags label labels category", &["urgent", "finance", "backlog"]),
 ];
+/// Forms that descriptions ask for in words.
+const FORMS: &[(&str, &str)] = &[
+    ("yyyy-mm-ddt", "date-time"),
+    ("yyyy-mm-dd", "date"),
+    ("8601 duration", "duration"),
+    ("iso 8601", "date-time"),
+    ("rfc 3339", "date-time"),
+    ("email address", "email"),
+    ("uuid", "uuid"),
+    ("iana time", "timezone"),
+    ("base64", "base64"),
+    ("经度", "coordinates"),
+];
 const ANY_STRING: &[&str] =
     &["harbour", "maple", "atlas", "juniper", "orbit", "meadow", "lantern", "summit"];
 
@@ -76,9 +98,25 @@ const NUMBERS: &[(&str, f64, f64)] = &[
     ("year", 2015.0, 2026.0),
     ("month page depth priority level index weeks", 2.0, 5.0),
     ("id number", 100.0, 9999.0),
+    ("latitude lat longitude lon lng", 10.0, 60.0),
     ("port", 3000.0, 9000.0),
     ("width height timeout ms", 200.0, 1200.0),
 ];
+
+/// Whether a model could fairly compose this value itself, as with a title or a query.
+pub fn is_free_text(name: &str) -> bool {
+    let composed = "body code comment content description expression function message note prompt q \
+        query question reason script sql subject summary text thought title";
+    words::split(name).last().is_some_and(|word| words::is_among(word, composed))
+}
+
+/// Whether only a program would give this value, as with a cursor or a token.
+pub fn is_for_machines(name: &str, shape: &Shape) -> bool {
+    let is_text = shape.types().contains("string");
+    let about = shape.text("description").unwrap_or_default().to_lowercase();
+    let is_opaque = |word: &String| words::is_among(word, "cursor token etag nonce signature");
+    is_text && (words::split(name).iter().any(is_opaque) || about.contains("cursor"))
+}
 
 pub fn string(name: &str, shape: &Shape, rng: &mut impl Rng) -> String {
     let length = |keyword| {
@@ -89,7 +127,7 @@ pub fn string(name: &str, shape: &Shape, rng: &mut impl Rng) -> String {
     let examples = examples(shape);
     let mut text = match examples.choose(rng) {
         Some(example) => example.to_string(),
-        None => fill_digits(by_name(name, shape.text("format")).choose(rng).unwrap_or(&""), rng),
+        None => fill_digits(usual_values(name, shape).choose(rng).unwrap_or(&""), rng),
     };
     while text.chars().count() < shortest {
         text += ANY_STRING.choose(rng).unwrap_or(&"x");
@@ -97,7 +135,10 @@ pub fn string(name: &str, shape: &Shape, rng: &mut impl Rng) -> String {
     let text: String = text.chars().take(longest).collect();
     match shape.text("pattern") {
         Some(pattern) if !Regex::new(pattern).is_ok_and(|regex| regex.is_match(&text)) => {
-            matching(pattern, shortest.max(6), rng).unwrap_or(text)
+            let fits = |text: &String| (shortest..=longest).contains(&text.chars().count());
+            let repeats = [shortest.max(6), 2 * shortest, longest.min(3)].into_iter().cycle();
+            let mut tries = repeats.take(12).filter_map(|repeats| matching(pattern, repeats, rng));
+            tries.find(fits).unwrap_or(text)
         }
         _ => text,
     }
@@ -121,8 +162,16 @@ fn examples<'a>(shape: &Shape<'a>) -> Vec<&'a str> {
 }
 
 /// The last word of a name says most: `file_id` is an id and `id_file` a file.
-fn by_name(name: &str, format: Option<&str>) -> &'static [&'static str] {
-    let cues = format.map(String::from).into_iter().chain(words::split(name).into_iter().rev());
+fn usual_values(name: &str, shape: &Shape) -> &'static [&'static str] {
+    let about = shape.text("description").unwrap_or_default().to_lowercase();
+    let described = FORMS.iter().find(|(phrase, _)| about.contains(phrase)).map(|(_, form)| *form);
+    // What is called a name is mostly the name of something else, such as a branch.
+    let mut named = words::split(name);
+    if named.last().is_some_and(|word| word == "name") {
+        named.rotate_right(1);
+    }
+    let forms = shape.text("format").into_iter().chain(described).map(String::from);
+    let cues = forms.chain(named.into_iter().rev());
     let values = |cue: String| {
         let singular = cue.strip_suffix('s').unwrap_or(&cue);
         STRINGS
@@ -170,7 +219,7 @@ fn typeable(pattern: Hir) -> Hir {
         }
         HirKind::Class(bytes) => Hir::class(bytes),
         HirKind::Repetition(repeated) => {
-            let max = repeated.max.map(|max| max.min(repeated.min.saturating_add(12)));
+            let max = repeated.max.map(|max| max.min(repeated.min.saturating_add(24)));
             Hir::repetition(Repetition { max, sub: Box::new(typeable(*repeated.sub)), ..repeated })
         }
         HirKind::Capture(group) => typeable(*group.sub),

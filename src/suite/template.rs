@@ -1,20 +1,19 @@
 //! Writing tasks without a language model, for the embedded judges.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::LazyLock;
+use std::collections::HashSet;
 
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
-use regex::Regex;
 
 use super::draw::Drawer;
-use super::{Gap, Plan, Suite, Task, View, off_topic};
+use super::{Gap, Kind, Plan, Suite, Task, View, off_topic};
 use crate::digest;
 use crate::surface::{Surface, Tool};
-use crate::text::{self, words};
+use crate::text::{self, Pattern, words};
+use crate::wording::{self, Substance, Wording, verbs};
 
 /// Raise this when the wording or the views change, so that old and new suites do not compare.
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 
 // Frames hold stop words only, so they favour no tool.
 const BEFORE_A_VERB: [&str; 8] = [
@@ -47,42 +46,25 @@ const AFTERWORDS: [&str; 7] = [
     " Now, please.",
 ];
 
-const VERBS: &str = "accept activate add analyze answer append apply approve archive assign attach book \
-    build calculate call cancel capture change check clear click clone close compare complete compute \
-    convert copy count create delete deploy describe disable dismiss display download drag echo edit enable \
-    end evaluate execute export extend extract fetch fill find fork forward generate get handle hold hover \
-    import insert install invite join leave link list load look make manage mark merge modify move navigate \
-    open pay place post press preview provide publish push put query read record register reject remove \
-    rename renew reply report request reserve reset resize resolve restore retrieve return run save \
-    schedule search select send set share show start stop submit subscribe suggest switch take toggle \
-    transfer translate trigger type unassign unlink update upload validate verify view wait write";
-
 const LONGEST_NEED: usize = 240;
 
 pub fn write(surface: &Surface, plan: Plan) -> Suite {
     let tools = surface.callable();
-    let (names, descriptions) = (View::Names.texts(&tools), View::Descriptions.texts(&tools));
-    let boilerplate = boilerplate(&descriptions);
     let mut unrelated = off_topic::choose(&tools, plan.seed);
     let count = plan.tasks_for_each_tool(tools.len(), unrelated.len());
 
-    let for_tool = |(index, tool): (usize, &&Tool)| {
-        let purpose = purpose(&descriptions[index], &boilerplate);
-        tasks_for(tool, &names[index], purpose.as_deref(), count, plan.seed)
-    };
-    let (tasks, gaps): (Vec<_>, Vec<_>) = tools.par_iter().enumerate().map(for_tool).unzip();
+    let for_tool = |(tool, wording): (&&Tool, Wording)| tasks_for(tool, &wording, count, plan.seed);
+    let (tasks, gaps): (Vec<_>, Vec<_>) =
+        tools.par_iter().zip(wording::of(&tools)).map(for_tool).unzip();
     let mut tasks = tasks.concat();
     unrelated.truncate(plan.no_call_tasks(tools.len(), tasks.len()));
     let views = [View::Descriptions, View::Names].into_iter().cycle();
-    tasks.extend(
-        unrelated
-            .iter()
-            .zip(views)
-            .enumerate()
-            .map(|(n, (request, view))| Task::no_call(n, request, view)),
-    );
+    tasks.extend(unrelated.iter().zip(views).enumerate().map(|(n, (request, view))| Task {
+        view,
+        ..Task::no_call(n, Kind::NoTool, request.to_string())
+    }));
 
-    let templates = (REVISION, BEFORE_A_VERB, BEFORE_ANYTHING, AFTERWORDS, VERBS);
+    let templates = (REVISION, BEFORE_A_VERB, BEFORE_ANYTHING, AFTERWORDS);
     Suite::freeze(
         tasks,
         Some(plan.recipe("templates", &templates)),
@@ -91,29 +73,24 @@ pub fn write(surface: &Surface, plan: Plan) -> Suite {
 }
 
 /// Takes turns between the name and the description, as long as there is a description.
-fn tasks_for(
-    tool: &Tool,
-    name: &str,
-    purpose: Option<&str>,
-    count: usize,
-    seed: u64,
-) -> (Vec<Task>, Option<Gap>) {
+fn tasks_for(tool: &Tool, wording: &Wording, count: usize, seed: u64) -> (Vec<Task>, Option<Gap>) {
     let mut rng = digest::rng(seed, &["templates", tool.name()]);
-    let mut sides = vec![(View::Descriptions, requests(name, &mut rng))];
-    sides.extend(purpose.map(|purpose| (View::Names, requests(purpose, &mut rng))));
+    let mut sides = vec![(View::Descriptions, requests(&as_phrase(&wording.name), &mut rng))];
+    sides.extend(purpose(wording).map(|purpose| (View::Names, requests(&purpose, &mut rng))));
 
     let drawer = Drawer::new(tool);
     let (mut tasks, mut gap, mut asked) = (Vec::new(), None, HashSet::new());
     for turn in (0..sides.len()).cycle().take(count) {
         let (view, requests) = &mut sides[turn];
         let Some(request) = requests.find(|request| asked.insert(request.clone())) else { break };
-        let arguments = drawer.draw(tasks.len(), &mut rng);
+        let arguments = drawer.draw(usize::from(tasks.len() % 3 == 1), &mut rng);
         gap = arguments
             .as_ref()
             .err()
             .map(|reason| Gap { tool: tool.name().into(), reason: reason.clone() })
             .or(gap);
-        tasks.push(Task::call(tool.name(), tasks.len(), request, arguments.ok(), *view));
+        let task = Task::call(tool.name(), tasks.len(), Kind::Plain, request, arguments.ok());
+        tasks.push(Task { view: *view, ..task });
     }
     (tasks, gap)
 }
@@ -135,43 +112,42 @@ fn requests(need: &str, rng: &mut impl rand::Rng) -> std::vec::IntoIter<String> 
 /// "Returns the sum" becomes "return the sum". `None` when it does not start with a known verb.
 fn as_command(need: &str) -> Option<String> {
     let (first, rest) = need.split_at(need.find(' ').unwrap_or(need.len()));
-    let first = first.to_lowercase();
-    let forms = [Some(first.clone()), first.strip_suffix("ies").map(|stem| format!("{stem}y"))]
-        .into_iter()
-        .chain(["s", "es"].map(|ending| first.strip_suffix(ending).map(String::from)));
-    let verb = forms.flatten().find(|form| VERBS.split_whitespace().any(|verb| verb == form))?;
-    Some(format!("{verb}{rest}"))
+    Some(format!("{}{rest}", verbs::base(first)?))
 }
 
-fn sentences(text: &str) -> impl Iterator<Item = &str> {
-    static BREAK: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\b(?:e\.g|i\.e|etc|vs)\.|([.!?]\s|[.!?]$|[。！？]|\s\|\s|\n\s*(?:\n|[-*•#]))|(\n)\s*\p{Lu}")
-            .expect("the pattern is fixed")
-    });
-    let breaks = BREAK.captures_iter(text).filter_map(|found| found.get(1).or(found.get(2)));
-    let mut start = 0;
-    let bounds = breaks.map(|found| found.range()).chain(std::iter::once(text.len()..text.len()));
-    let pieces = bounds.map(move |gap| &text[std::mem::replace(&mut start, gap.end)..gap.start]);
-    pieces.map(str::trim).filter(|piece| !words::content(piece).is_empty())
-}
-
-/// Sentences that most descriptions share, such as a product's name or a list of error codes.
-fn boilerplate(descriptions: &[String]) -> HashSet<&str> {
-    let mut holders = HashMap::<_, usize>::new();
-    for sentence in descriptions.iter().flat_map(|text| sentences(text).collect::<HashSet<_>>()) {
-        *holders.entry(sentence).or_default() += 1;
+/// A name as it would be said: `issues_list` is "list the issues", `create_issue` "create an issue".
+pub(super) fn as_phrase(name: &[String]) -> String {
+    let mut name = name.to_vec();
+    let is_verb = |at: &usize| name.get(*at).is_some_and(|word| verbs::is_verb(word));
+    let plain_verb = name.iter().position(|word| verbs::effect(word).is_some());
+    let Some(verb) = Some(0).filter(is_verb).or(plain_verb) else { return name.join(" ") };
+    name[..=verb].rotate_right(1);
+    let takes_no_article = |word: &String| {
+        words::is_stop_word(word)
+            || words::is_among(word, "all back down forward multiple off out up")
+            || !word.is_ascii()
+    };
+    if let Some(object) = name.get(1).filter(|word| !takes_no_article(word)) {
+        let is_new = words::is_among(&name[0], "add create generate insert make post send upload");
+        let article = match is_new && !name.iter().skip(1).any(|word| word.ends_with('s')) {
+            true if object.starts_with(['a', 'e', 'i', 'o']) => "an",
+            true => "a",
+            false => "the",
+        };
+        name.insert(1, article.into());
     }
-    holders.retain(|_, holders| *holders > 1 && *holders * 2 > descriptions.len());
-    holders.into_keys().collect()
+    name.join(" ")
 }
 
-/// The first sentence that is the tool's own, which is where a description says what it is for.
-fn purpose(description: &str, boilerplate: &HashSet<&str>) -> Option<String> {
-    static LEAD_IN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)^\W*(?:(?:use )?(?:this|a) (?:tool|endpoint|function|method|operation) (?:to |that |will |(?:allows|lets) you (?:to )?)?|use this to )?")
-            .expect("the pattern is fixed")
-    });
-    let sentence = sentences(description).find(|sentence| !boilerplate.contains(sentence))?;
-    let need = text::clip(&LEAD_IN.replace(sentence, ""), LONGEST_NEED);
+/// What the description says the tool is for. A terse one counts here, since it is a sentence that
+/// a person might say; in the other direction it would only find its own name again.
+fn purpose(wording: &Wording) -> Option<String> {
+    static LEAD_IN: Pattern = Pattern::new(
+        r"^[[:punct:]\s]*(?: (?:use\s)?(?:this|a)\s(?:tool|endpoint|function|method|operation)\s
+            (?:to\s|that\s|will\s|(?:allows|lets)\syou\s(?:to\s)?)? | use\sthis\sto\s )?",
+    );
+    let says_something = matches!(wording.substance, Substance::Telling | Substance::Terse);
+    let sentence = wording.purpose.as_deref().filter(|_| says_something)?;
+    let need = text::clip(&sentence[LEAD_IN.find(sentence).map_or(0, str::len)..], LONGEST_NEED);
     Some(need.trim_end_matches([':', ';', ',']).to_owned()).filter(|need| !need.is_empty())
 }

@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::draw::Drawer;
 use super::*;
@@ -67,6 +67,21 @@ fn a_description_with_no_word_of_its_own_counts_as_blank() {
 }
 
 #[test]
+fn a_new_name_does_not_make_an_old_echo_telling() {
+    let named = |name: &str| {
+        Surface::for_test(
+            json!([{"name": name, "description": "Push a model."}, {"name": "pull", "description": "Downloads weights."}]),
+        )
+    };
+    let mut tasks = write_with_templates(&named("push_model"), PLAN).tasks;
+    tasks[0].expect.tool = Some("t1".into());
+    assert_eq!(
+        View::Descriptions.texts_for(&named("t1").callable(), &tasks),
+        ["", "Downloads weights."]
+    );
+}
+
+#[test]
 fn a_no_call_task_is_not_asked_of_a_surface_that_might_serve_it() {
     let asks_for_water = |description: &str| {
         let surface = Surface::for_test(json!([{"name": "a", "description": description}]));
@@ -120,8 +135,11 @@ fn a_schema_that_nothing_fits_is_a_gap_and_its_tool_keeps_its_tasks() {
 fn a_written_request_has_to_state_its_values_and_hide_its_tool() {
     let surface = library();
     let arguments = json!({"loan_id": 41, "state": "in_progress", "rush": true});
-    let check =
-        |request| model_writer::check(request, &surface.tools[5], arguments.as_object().unwrap());
+    let check = |request| {
+        use model_writer::filters::{leaks_nothing, states_values};
+        states_values(request, arguments.as_object().unwrap())?;
+        leaks_nothing(request, &surface.tools[5], &[], &[])
+    };
     assert_eq!(check("Keep loan 41, which is in progress, a bit longer."), Ok(()));
     assert_eq!(
         check("Keep loan 415, in progress.").unwrap_err(),
@@ -129,7 +147,7 @@ fn a_written_request_has_to_state_its_values_and_hide_its_tool() {
     );
     assert_eq!(
         check("Run RENEW_LOAN on 41, in progress.").unwrap_err(),
-        "the request named the tool"
+        "the request named a tool"
     );
 }
 

@@ -3,16 +3,16 @@
 //! A request made from a description, answered by a judge that reads that description, measures
 //! nothing. So a templated task hides the field that it was made from.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::LazyLock;
+use std::collections::HashMap;
 
-use regex::{Captures, Regex};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Task;
 use crate::json_schema::Shape;
 use crate::surface::Tool;
 use crate::text::words;
+use crate::wording::{self, Substance, Wording};
 
 /// The part of each tool that a judge is shown.
 #[derive(
@@ -49,97 +49,46 @@ impl View {
 
     /// One text for each tool; an empty one where there is nothing to show.
     pub fn texts(self, tools: &[&Tool]) -> Vec<String> {
+        let each =
+            |shown: fn(Wording) -> String| wording::of(tools).into_iter().map(shown).collect();
         match self {
             Self::Full => tools.iter().map(|tool| everything(tool)).collect(),
-            Self::Names => names(tools),
-            Self::Descriptions => descriptions(tools),
+            Self::Names => each(|wording| wording.name.join(" ")),
+            // One that only restates its name would give the answer away.
+            Self::Descriptions => each(|wording| match wording.substance {
+                Substance::Telling => wording.text,
+                _ => String::new(),
+            }),
         }
     }
-}
 
-fn spaced(identifier: &str) -> String {
-    if identifier.is_ascii() {
-        words::split(identifier).join(" ")
-    } else {
-        identifier.replace('_', " ")
+    /// The same for a suite that may be older than the names. A description that only restates the
+    /// name that a request was made from gives the answer away, whatever the tool is called now.
+    pub fn texts_for(self, tools: &[&Tool], tasks: &[Task]) -> Vec<String> {
+        let from_names =
+            tasks.iter().rev().filter(|task| self == Self::Descriptions && task.view == self);
+        let requests: HashMap<_, _> =
+            from_names.map(|task| (task.expect.tool.as_deref(), &task.request)).collect();
+        let as_asked = |tool: &&Tool| {
+            let request = requests.get(&Some(tool.name()))?;
+            let (asked, name) = (words::terms(request), words::terms(tool.label()));
+            let is_renamed = !asked.is_empty() && !asked.iter().any(|term| name.contains(term));
+            let mut earlier = is_renamed.then(|| Tool::clone(tool))?;
+            earlier.json["name"] = words::content(request).join("_").into();
+            Some(earlier)
+        };
+        let earlier: Vec<_> = tools.iter().map(as_asked).collect();
+        let shown =
+            earlier.iter().zip(tools).map(|(earlier, tool)| earlier.as_ref().unwrap_or(tool));
+        self.texts(&Vec::from_iter(shown))
     }
-}
-
-fn parameters(tool: &Tool) -> indexmap::IndexMap<&str, Shape<'_>> {
-    Shape::of(tool.input_schema()).with_all_branches().properties()
 }
 
 fn everything(tool: &Tool) -> String {
+    let spaced = |identifier| wording::spoken(identifier).join(" ");
     let mut text = format!("{}: {}", spaced(tool.name()), tool.prose());
-    for (name, shape) in parameters(tool) {
+    for (name, shape) in Shape::of(tool.input_schema()).with_all_branches().properties() {
         text += &format!(" {}: {}", spaced(name), shape.text("description").unwrap_or_default());
     }
     text
-}
-
-/// Each name as words, without those that every name shares, such as a product's prefix.
-fn names(tools: &[&Tool]) -> Vec<String> {
-    let names: Vec<String> = tools.iter().map(|tool| spaced(tool.label())).collect();
-    let holders = count_holders(names.iter().map(|name| name.split(' ').collect()));
-    let distinctive = |name: &String| {
-        let kept: Vec<_> = name.split(' ').filter(|word| holders[word] < names.len()).collect();
-        if kept.is_empty() { name.clone() } else { kept.join(" ") }
-    };
-    names.iter().map(distinctive).collect()
-}
-
-/// Each description without tool identifiers, or nothing when it has no word of its own: none
-/// beyond its name, its parameters, and the words that most descriptions share.
-fn descriptions(tools: &[&Tool]) -> Vec<String> {
-    let identifiers = identifiers(tools);
-    let texts: Vec<_> =
-        tools.iter().map(|tool| without(&identifiers, tool.description())).collect();
-    let terms: Vec<_> = texts.iter().map(|text| words::terms(text)).collect();
-    let holders =
-        count_holders(terms.iter().map(|terms| terms.iter().map(String::as_str).collect()));
-    let is_common = |term: &str| holders[term] > 1 && holders[term] * 2 > tools.len();
-    let shown = tools.iter().zip(texts).zip(&terms).map(|((tool, text), terms)| {
-        let declared = parameters(tool).into_keys().chain([tool.label()]);
-        let declared: HashSet<_> = declared.flat_map(words::terms).collect();
-        let has_own_word = terms.iter().any(|term| !declared.contains(term) && !is_common(term));
-        if has_own_word { text } else { String::new() }
-    });
-    shown.collect()
-}
-
-fn count_holders<'a>(sets: impl Iterator<Item = HashSet<&'a str>>) -> HashMap<&'a str, usize> {
-    let mut holders = HashMap::new();
-    for word in sets.flatten() {
-        *holders.entry(word).or_default() += 1;
-    }
-    holders
-}
-
-/// Whether a name is code, like `read_file`, rather than a word that anyone would say, like `search`.
-pub fn is_identifier(name: &str) -> bool {
-    name.is_ascii() && !name.contains(' ') && words::split(name).len() > 1
-}
-
-fn identifiers(tools: &[&Tool]) -> HashSet<String> {
-    tools
-        .iter()
-        .map(|tool| tool.name())
-        .filter(|name| is_identifier(name))
-        .map(str::to_lowercase)
-        .collect()
-}
-
-fn without(identifiers: &HashSet<String>, text: &str) -> String {
-    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"[`'"]?([A-Za-z0-9_]+(?:[./:&-]+[A-Za-z0-9_]+)*)(?:\(\))?[`'"]?"#)
-            .expect("the pattern is fixed")
-    });
-    let drop_identifier = |token: &Captures| {
-        if identifiers.contains(&token[1].to_lowercase()) {
-            String::new()
-        } else {
-            token[0].to_owned()
-        }
-    };
-    TOKEN.replace_all(text, drop_identifier).trim().to_owned()
 }

@@ -1,6 +1,8 @@
 //! Helpers for text that people, servers and models wrote.
 
 mod display;
+mod pattern;
 pub mod words;
 
-pub use display::{clip, count, inert, list, suggest};
+pub use display::{clip, count, inert, is_invisible, list, suggest};
+pub use pattern::Pattern;

@@ -12,6 +12,7 @@ use crate::json_schema::{Shape, Validator};
 use crate::suite::Task;
 use crate::surface::{Surface, Tool};
 
+pub use values::Slip;
 #[cfg(test)]
 pub use values::{FREE_TEXT_OVERLAP, FREE_TEXT_WORDS};
 
@@ -35,11 +36,24 @@ impl<'a> Matcher<'a> {
         let outcome = by_choice(ballot, task);
         let fault = match (outcome, &ballot.tool, &ballot.arguments) {
             (Outcome::Right, Some(tool), Some(given)) => {
-                self.check(tool, given, task.expect.arguments.as_ref()).err()
+                let accepted = task.expect.answers().filter(|(name, _)| *name == Some(tool));
+                let faults = accepted.map(|(_, expected)| self.check(tool, given, expected).err());
+                faults.collect::<Option<Vec<_>>>().and_then(|faults| faults.into_iter().next())
             }
             _ => None,
         };
         (if fault.is_some() { Outcome::WrongArguments } else { outcome }, fault)
+    }
+
+    /// Each top-level parameter that a ballot with wrong arguments got wrong.
+    pub fn slips(&self, ballot: &Ballot, task: &Task) -> Vec<Slip> {
+        let slips = || {
+            let (name, given) = (ballot.tool.as_deref()?, ballot.arguments.as_ref()?);
+            let (_, expected) = task.expect.answers().find(|(tool, _)| *tool == Some(name))?;
+            let shape = Shape::of(self.tools.get(name)?.0.input_schema()).with_all_branches();
+            Some(values::slips("", given, expected, &shape))
+        };
+        slips().unwrap_or_default()
     }
 
     fn check(
@@ -48,7 +62,9 @@ impl<'a> Matcher<'a> {
         given: &Map<String, Value>,
         expected: Option<&Map<String, Value>>,
     ) -> Result<(), String> {
-        let (tool, validator) = &self.tools[tool];
+        let Some((tool, validator)) = self.tools.get(tool) else {
+            return Err("the tool is not declared".into());
+        };
         if !tool.takes_arguments() {
             return Ok(());
         }
@@ -69,10 +85,11 @@ impl<'a> Matcher<'a> {
 
 /// The outcome as far as the choice of a tool decides it.
 pub fn by_choice(ballot: &Ballot, task: &Task) -> Outcome {
+    let is_accepted = task.expect.answers().any(|(tool, _)| tool == ballot.tool.as_deref());
     match (ballot.status, &task.expect.tool, &ballot.tool) {
         (Status::Missing, ..) => Outcome::Unscored,
         (Status::Malformed, ..) => Outcome::Malformed,
-        (_, expected, chosen) if expected == chosen => Outcome::Right,
+        _ if is_accepted => Outcome::Right,
         (_, None, _) => Outcome::Unwanted,
         (_, _, None) => Outcome::Declined,
         _ => Outcome::WrongTool,

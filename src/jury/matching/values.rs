@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde_json::{Map, Value};
 
 use crate::json_schema::Shape;
+use crate::suite::ANY_OF;
 use crate::text::{self, words};
 
 /// An expected string of this many words, which its schema leaves free, may be reworded.
@@ -12,13 +13,29 @@ pub const FREE_TEXT_WORDS: usize = 4;
 /// The share of their words that two free texts must have in common (Dice's coefficient).
 pub const FREE_TEXT_OVERLAP: f64 = 0.7;
 
-/// With nothing `expected`, only the names are checked.
+/// What is wrong with one parameter of a call.
+pub struct Slip {
+    pub parameter: String,
+    pub is_declared: bool,
+    pub reason: String,
+}
+
 pub fn compare_objects(
     path: &str,
     given: &Map<String, Value>,
     expected: Option<&Map<String, Value>>,
     shape: &Shape,
 ) -> Result<(), String> {
+    slips(path, given, expected, shape).into_iter().next().map_or(Ok(()), |slip| Err(slip.reason))
+}
+
+/// With nothing `expected`, only the names are checked.
+pub fn slips(
+    path: &str,
+    given: &Map<String, Value>,
+    expected: Option<&Map<String, Value>>,
+    shape: &Shape,
+) -> Vec<Slip> {
     let (declared, required) = (shape.properties(), shape.required());
     let shape_of = |name: &str| {
         declared.get(name).cloned().unwrap_or_else(|| shape.other_properties()).with_all_branches()
@@ -27,12 +44,19 @@ pub fn compare_objects(
         text::clip(&if path.is_empty() { name.into() } else { format!("{path}.{name}") }, 80)
     };
 
+    let mut slips = Vec::new();
+    let mut slip = |name: &String, reason| {
+        let is_declared = declared.contains_key(name.as_str());
+        slips.push(Slip { parameter: name.clone(), is_declared, reason });
+    };
     for (name, wanted) in expected.into_iter().flatten() {
-        match given.get(name) {
-            Some(value) => compare(&at(name), value, wanted, &shape_of(name))?,
-            None if is_default(wanted, &shape_of(name)) => {}
-            None => return Err(format!("`{}` is missing", at(name))),
-        }
+        let shape = shape_of(name);
+        let compared = match given.get(name) {
+            Some(value) => compare(&at(name), value, wanted, &shape),
+            None if options(wanted).iter().any(|option| is_default(option, &shape)) => Ok(()),
+            None => Err(format!("`{}` is missing", at(name))),
+        };
+        compared.unwrap_or_else(|reason| slip(name, reason));
     }
     let is_unexpected =
         |name: &String| !expected.is_some_and(|expected| expected.contains_key(name));
@@ -40,16 +64,27 @@ pub fn compare_objects(
         given.iter().filter(|(name, _)| is_unexpected(name) && !required.contains(name.as_str()))
     {
         if !declared.contains_key(name.as_str()) && !shape.invites_other_properties() {
-            return Err(format!("`{}` is not a declared parameter", at(name)));
-        }
-        if expected.is_some() && !is_default(value, &shape_of(name)) {
-            return Err(format!("`{}` was not asked for", at(name)));
+            slip(name, format!("`{}` is not a declared parameter", at(name)));
+        } else if expected.is_some() && !is_default(value, &shape_of(name)) {
+            slip(name, format!("`{}` was not asked for", at(name)));
         }
     }
-    Ok(())
+    slips
+}
+
+/// The values that an expected one stands for.
+fn options(expected: &Value) -> &[Value] {
+    let listed = expected.as_object().filter(|fields| fields.len() == 1);
+    let listed = listed.and_then(|fields| fields.get(ANY_OF)?.as_array());
+    listed.filter(|options| !options.is_empty()).map_or(std::slice::from_ref(expected), |all| all)
 }
 
 fn compare(path: &str, given: &Value, expected: &Value, shape: &Shape) -> Result<(), String> {
+    let tries = options(expected).iter().map(|option| compare_one(path, given, option, shape));
+    tries.reduce(|first, next| first.or_else(|reason| next.or(Err(reason)))).unwrap_or(Ok(()))
+}
+
+fn compare_one(path: &str, given: &Value, expected: &Value, shape: &Shape) -> Result<(), String> {
     let is_same = match (given, expected) {
         (Value::Object(given), Value::Object(expected)) => {
             return compare_objects(path, given, Some(expected), shape);

@@ -7,6 +7,7 @@ use tokenizers::{EncodeInput, Tokenizer, TruncationParams};
 
 use super::bert::{Bert, Tokens};
 use super::catalogue::{Method, Model};
+use super::memo::Memo;
 use super::neural::dot;
 use crate::error::{Error, Result};
 use crate::{digest, files};
@@ -23,6 +24,8 @@ pub struct Encoder {
     pub weights_hash: String,
     tokenizer: Tokenizer,
     bert: Bert,
+    vectors: Memo<String, Vec<f32>>,
+    logits: Memo<(String, String), f32>,
 }
 
 impl Encoder {
@@ -51,19 +54,22 @@ impl Encoder {
             || Bert::load(&config, &weights, classifies),
             || digest::of_bytes(&weights),
         );
-        Ok(Self { weights_hash, tokenizer, bert: bert.map_err(unusable)? })
+        let (vectors, logits) = Default::default();
+        Ok(Self { weights_hash, tokenizer, bert: bert.map_err(unusable)?, vectors, logits })
     }
 
     /// The mean of each text's token vectors, at unit length.
     pub fn embed(&self, texts: &[String], advance: &(dyn Fn(f64) + Sync)) -> Result<Vec<Vec<f32>>> {
-        let inputs = texts.iter().map(|text| head(text).into()).collect();
-        self.run(inputs, advance, |states| {
+        let pool = |states: &[f32]| {
             let mut sum = vec![0.0; self.bert.width()];
             for token in states.chunks(self.bert.width()) {
                 sum.iter_mut().zip(token).for_each(|(sum, value)| *sum += value);
             }
             let length = dot(&sum, &sum).sqrt();
             sum.into_iter().map(|value| value / length).collect()
+        };
+        self.vectors.get(texts, |texts| {
+            self.run(texts.iter().map(|text| head(text).into()).collect(), advance, pool)
         })
     }
 
@@ -73,9 +79,12 @@ impl Encoder {
         pairs: &[(&str, &str)],
         advance: &(dyn Fn(f64) + Sync),
     ) -> Result<Vec<f32>> {
-        let inputs =
-            pairs.iter().map(|(request, text)| (head(request), head(text)).into()).collect();
-        self.run(inputs, advance, |states| self.bert.classify(states))
+        let pairs: Vec<_> =
+            pairs.iter().map(|(request, text)| (head(request).into(), head(text).into())).collect();
+        self.logits.get(&pairs, |pairs| {
+            let inputs = pairs.iter().map(|(request, text)| (&**request, &**text).into()).collect();
+            self.run(inputs, advance, |states| self.bert.classify(states))
+        })
     }
 
     fn run<T: Send>(

@@ -5,6 +5,7 @@ mod catalogue;
 mod encoder;
 mod hub;
 mod lexical;
+mod memo;
 mod neural;
 
 use std::path::Path;
@@ -86,6 +87,11 @@ impl Ranker {
             _ => Ok(by_index(contests, Bm25::new, Bm25::scores)),
         }
     }
+}
+
+/// The text by which a tool's neighbours are found. Its name counts twice.
+pub fn gist(name: &str, description: &str) -> String {
+    format!("{name} {name} {}", crate::text::clip(description, 300))
 }
 
 /// For each of the `wanted` texts, the others that share most words with it, the nearest first.
