@@ -25,9 +25,12 @@ mod render;
 mod report;
 mod score;
 mod secrets;
+mod suggest;
 mod suite;
 mod surface;
 mod text;
+mod validity;
+mod wording;
 
 pub use cli::run_cli;
 pub use error::Error;

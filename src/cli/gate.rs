@@ -1,21 +1,58 @@
-//! `--fail-under`.
+//! What makes a scan or a lint fail.
+
+use std::path::PathBuf;
 
 use crate::console::Console;
-use crate::error::Exit;
+use crate::error::{Exit, Result};
+use crate::lint::{Defect, Severity, Waivers};
+use crate::text;
 
-pub fn percentage(text: &str) -> Result<f64, &'static str> {
+#[derive(clap::Args)]
+#[command(next_help_heading = "Gates")]
+pub struct GateArgs {
+    /// Exit with 1 when the score is below this
+    #[arg(long, value_name = "N", value_parser = percentage)]
+    fail_under: Option<f64>,
+    /// Exit with 1 when a defect this grave, or graver, is not waived: error, warning or note
+    #[arg(long, value_name = "SEVERITY", value_parser = severity)]
+    fail_on: Option<Severity>,
+    /// Defects that are accepted, with reasons; they change no score [default: ./tooljury-waivers.toml]
+    #[arg(long, value_name = "FILE")]
+    waivers: Option<PathBuf>,
+}
+
+fn percentage(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
         .filter(|value| (0.0..=100.0).contains(value))
         .ok_or("give a number from 0 to 100")
 }
 
-pub fn at_least(floor: Option<f64>, score: f64, console: &Console) -> Exit {
-    match floor {
-        Some(floor) if score < floor => {
+fn severity(text: &str) -> Result<Severity, &'static str> {
+    serde_json::from_value(text.to_lowercase().into()).or(Err("give error, warning or note"))
+}
+
+impl GateArgs {
+    pub fn waivers(&self) -> Result<Waivers> {
+        Waivers::load(self.waivers.as_deref())
+    }
+
+    pub fn check(&self, score: f64, defects: &[Defect], console: &Console) -> Exit {
+        let mut exit = Exit::Done;
+        if let Some(floor) = self.fail_under.filter(|floor| score < *floor) {
             console.say(format!("The score {score} is below --fail-under {floor}."));
-            Exit::GateFailed
+            exit = Exit::GateFailed;
         }
-        _ => Exit::Done,
+        let fails = |defect: &&Defect| {
+            defect.waived.is_none() && self.fail_on.is_some_and(|least| defect.severity <= least)
+        };
+        if let failing @ 1.. = defects.iter().filter(fails).count() {
+            console.say(format!(
+                "--fail-on found {} without a waiver.",
+                text::count(failing, "defect")
+            ));
+            exit = Exit::GateFailed;
+        }
+        exit
     }
 }

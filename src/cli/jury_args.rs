@@ -22,7 +22,7 @@ pub struct JuryArgs {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Tasks")]
-pub struct PlanArgs {
+pub struct SizeArgs {
     /// The seed for drawing arguments, wording requests and ordering tools
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -32,6 +32,16 @@ pub struct PlanArgs {
     /// The fewest tasks to write in all
     #[arg(long, value_name = "N", default_value_t = MIN_TASKS as u16, value_parser = clap::value_parser!(u16).range(1..=10_000))]
     min_tasks: u16,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Tasks")]
+pub struct PlanArgs {
+    #[command(flatten)]
+    pub size: SizeArgs,
+    /// Add these typed tasks to the generated ones
+    #[arg(long, value_name = "FILE")]
+    add_tasks: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -75,7 +85,7 @@ impl JuryArgs {
     }
 }
 
-impl PlanArgs {
+impl SizeArgs {
     pub fn plan(&self) -> Plan {
         Plan {
             seed: self.seed,
@@ -83,16 +93,17 @@ impl PlanArgs {
             min_tasks: self.min_tasks.into(),
         }
     }
+}
+
+impl PlanArgs {
+    pub fn typed(&self, surface: &Surface, console: &Console) -> Result<Option<Suite>> {
+        self.add_tasks.as_deref().map(|path| Suite::read(path, surface, console)).transpose()
+    }
 
     pub async fn write(&self, surface: &Surface, jury: &Jury, console: &Console) -> Result<Suite> {
-        let plan = self.plan();
-        let suite = match jury.writer() {
-            Some(writer) => {
-                console.note("Writing tasks with a language model");
-                suite::write_with_model(surface, plan, writer, console).await?
-            }
-            None => suite::write_with_templates(surface, plan),
-        };
+        // Read first, so that a slip in them costs no request.
+        let typed = self.typed(surface, console)?;
+        let suite = suite::write(surface, self.size.plan(), jury.writer(), console).await?;
         if let Some(first) = suite.gaps.first() {
             let tools = text::list(suite.gaps.iter().map(|gap| &gap.tool));
             console.warn(text::inert(&format!(
@@ -100,6 +111,6 @@ impl PlanArgs {
                 first.tool, first.reason
             )));
         }
-        Ok(suite)
+        suite.with_added(typed)
     }
 }

@@ -1,5 +1,6 @@
+use super::gate::GateArgs;
+use super::output;
 use super::source_args::JurylessSourceArgs;
-use super::{gate, output};
 use crate::console::Console;
 use crate::error::{Exit, Result};
 use crate::render::findings;
@@ -10,21 +11,23 @@ use crate::report::LintReport;
 #[command(after_help = "\
 Examples:
   tooljury lint tools.json
+  tooljury lint tools.json --fail-on error
   tooljury lint openapi.yaml --tag billing --fail-under 90")]
 pub struct Args {
     /// Print the findings as JSON
     #[arg(long)]
     json: bool,
-    /// Exit with 1 when the declaration score is below this
-    #[arg(long, value_name = "N", value_parser = gate::percentage)]
-    fail_under: Option<f64>,
+    #[command(flatten)]
+    gate: GateArgs,
     #[command(flatten)]
     source: JurylessSourceArgs,
 }
 
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
+    let waivers = args.gate.waivers()?;
     let surface = args.source.read(console).await?;
-    let report = LintReport::new(&surface);
+    let mut report = LintReport::new(&surface);
+    waivers.apply(&mut report.defects, false, console);
     output::show(args.json, &report, || findings::list(&report))?;
-    Ok(gate::at_least(args.fail_under, report.declaration(), console))
+    Ok(args.gate.check(report.declaration(), &report.defects, console))
 }

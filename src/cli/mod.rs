@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 mod cache;
+mod explain;
 mod gate;
 mod init;
 mod judges;
@@ -10,9 +11,11 @@ mod logout;
 mod output;
 mod scan;
 mod source_args;
+mod suggest;
 mod surface;
 mod tasks;
 mod thresholds;
+mod validity;
 
 use std::process::ExitCode;
 
@@ -45,6 +48,8 @@ struct Cli {
 enum Command {
     Scan(scan::Args),
     Lint(lint::Args),
+    Explain(explain::Args),
+    Suggest(suggest::Args),
     Surface(surface::Args),
     Tasks(tasks::Args),
     Init(init::Args),
@@ -53,6 +58,7 @@ enum Command {
     Cache(cache::Args),
     Logout(logout::Args),
     Thresholds(thresholds::Args),
+    Validity(validity::Args),
 }
 
 /// Runs the `tooljury` command with this process's arguments.
@@ -76,6 +82,9 @@ fn run(command: Command, console: &Console) -> Result<Exit> {
             Command::Judges(command) => judges::run(command, console).await,
             Command::Cache(args) => cache::run(args, console),
             Command::Lint(args) => lint::run(args, console).await,
+            Command::Explain(args) => explain::run(args),
+            Command::Suggest(args) => suggest::run(args, console).await,
+            Command::Validity(args) => validity::run(args, console).await,
             Command::Logout(args) => logout::run(args, console),
             Command::Surface(args) => surface::run(args, console).await,
             Command::Tasks(args) => tasks::run(args, console).await,

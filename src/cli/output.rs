@@ -22,6 +22,14 @@ pub fn deliver(bytes: &[u8], file: Option<&Path>) -> Result<()> {
     }
 }
 
+/// The same for text, which keeps its colours only on a terminal.
+pub fn deliver_text(text: &str, file: Option<&Path>) -> Result<()> {
+    match file {
+        Some(_) => deliver(anstream::adapter::strip_str(text).to_string().as_bytes(), file),
+        None => print(text),
+    }
+}
+
 /// Prints a result as JSON, or as text for a person.
 pub fn show(as_json: bool, result: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
     if as_json { deliver(&json(result), None) } else { print(&text()) }

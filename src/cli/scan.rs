@@ -1,15 +1,16 @@
 use std::path::{Path, PathBuf};
 
+use super::gate::GateArgs;
 use super::jury_args::{JuryArgs, PlanArgs, SpendingArgs};
+use super::output;
 use super::source_args::SourceArgs;
-use super::{gate, output};
 use crate::console::Console;
 use crate::error::{Exit, Result};
 use crate::jury::RunOptions;
 use crate::render::{tables, terminal};
 use crate::report::Report;
 use crate::score::Score;
-use crate::suite::{self, Suite};
+use crate::suite::{self, ModelWriter, Suite};
 use crate::{files, text};
 
 /// Score how well a jury of models picks and calls a set of tools
@@ -31,12 +32,11 @@ pub struct Args {
     /// Print the report instead of the summary
     #[arg(long)]
     json: bool,
-    /// Exit with 1 when the score is below this
-    #[arg(long, value_name = "N", value_parser = gate::percentage)]
-    fail_under: Option<f64>,
     /// Use these tasks, saved by `tasks` or typed, instead of writing new ones
-    #[arg(long, value_name = "FILE", help_heading = "Tasks", conflicts_with_all = ["tasks_per_tool", "min_tasks"])]
+    #[arg(long, value_name = "FILE", help_heading = "Tasks", conflicts_with_all = ["tasks_per_tool", "min_tasks", "add_tasks"])]
     suite: Option<PathBuf>,
+    #[command(flatten)]
+    gate: GateArgs,
     #[command(flatten)]
     source: SourceArgs,
     #[command(flatten)]
@@ -60,6 +60,7 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let as_json = args.json || args.out.as_deref() == Some(Path::new("-"));
     let out = args.out.or_else(|| (!as_json).then(unused_name)).filter(|out| out != Path::new("-"));
     out.as_deref().map(files::check_writable).transpose()?;
+    let waivers = args.gate.waivers()?;
     let (config, jury) = args.jury.seat(args.spending.options(), console).await?;
     let surface = args.source.read(&config, console).await?;
     let suite = match &args.suite {
@@ -67,8 +68,9 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
         None => args.plan.write(&surface, &jury, console).await?,
     };
     let (record, ballots) =
-        jury.poll(&surface, &suite, args.plan.plan().seed, args.repeats, console).await?;
-    let report = Report::new(surface, suite, record, ballots);
+        jury.poll(&surface, &suite, args.plan.size.plan().seed, args.repeats, console).await?;
+    let mut report = Report::new(surface, suite, record, ballots);
+    waivers.apply(&mut report.defects, true, console);
 
     let json = output::json(&report);
     if let Some(out) = &out {
@@ -83,22 +85,25 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     } else {
         output::print(&format!("{}{}\n", terminal::summary(&report), saved.unwrap_or_default()))?;
     }
-    Ok(verdict(&report, args.fail_under, console))
+    Ok(verdict(&report, &args.gate, console))
 }
 
 async fn forecast(args: Args, console: &Console) -> Result<Exit> {
     let (config, jury) =
         args.jury.seat(RunOptions { is_dry: true, ..args.spending.options() }, console).await?;
     let surface = args.source.read(&config, console).await?;
-    let plan = args.plan.plan();
+    let plan = args.plan.size.plan();
     let known = match (&args.suite, jury.writer()) {
         (Some(path), _) => Some(Suite::read(path, &surface, console)?),
         // In a dry run the writer answers from the cache alone.
-        (None, Some(writer)) => suite::write_with_model(&surface, plan, writer, console).await.ok(),
+        (None, Some(writer)) => {
+            ModelWriter::new(&surface, plan.seed, writer, console).suite(plan).await.ok()
+        }
         (None, None) => Some(suite::write_with_templates(&surface, plan)),
     };
     let is_stand_in = known.is_none();
     let suite = known.unwrap_or_else(|| suite::write_with_templates(&surface, plan));
+    let suite = suite.with_added(args.plan.typed(&surface, console)?)?;
     let forecast = jury.forecast(&surface, &suite, is_stand_in, plan.seed, args.repeats);
     output::show(args.json, &forecast, || tables::forecast(&forecast))?;
     Ok(Exit::Done)
@@ -111,7 +116,7 @@ fn unused_name() -> PathBuf {
     names.into_iter().find(|name| !name.exists()).unwrap_or_default()
 }
 
-fn verdict(report: &Report, floor: Option<f64>, console: &Console) -> Exit {
+fn verdict(report: &Report, gate: &GateArgs, console: &Console) -> Exit {
     let Score { value, complete, judges, .. } = &report.score;
     if !complete {
         for judge in judges.iter().filter(|judge| judge.missing > 0) {
@@ -125,5 +130,5 @@ fn verdict(report: &Report, floor: Option<f64>, console: &Console) -> Exit {
         console.say("The report is incomplete. Run the same command again to ask only for what the cache lacks.");
         return Exit::Incomplete;
     }
-    value.map_or(Exit::Incomplete, |value| gate::at_least(floor, value, console))
+    value.map_or(Exit::Incomplete, |value| gate.check(value, &report.defects, console))
 }

@@ -9,7 +9,7 @@ use crate::jury::Config;
 use crate::surface::{self, Filter, ReadOptions, Surface, Variables, oauth};
 use crate::text;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct SourceArgs {
     /// Files, URLs, or - for standard input: MCP servers, listings and client configurations,
     /// OpenAPI documents, A2A cards, function lists. Several form one surface
@@ -24,7 +24,7 @@ pub struct SourceArgs {
     credentials: Credentials,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Sources")]
 struct Selection {
     /// Keep only tools whose name, operation id, path or 'METHOD path' matches
@@ -50,7 +50,7 @@ struct Selection {
     timeout: Duration,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Credentials")]
 struct Credentials {
     /// A header for a URL source; ${VAR} is filled in from the environment
@@ -102,6 +102,17 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl SourceArgs {
+    /// One surface for each source, instead of one of all.
+    pub async fn read_each(self, config: &Config, console: &Console) -> Result<Vec<Surface>> {
+        let named = self.sources.iter().map(|source| (vec![source.clone()], Vec::new()));
+        let started = (!self.command.is_empty()).then(|| (Vec::new(), self.command.clone()));
+        let mut surfaces = Vec::new();
+        for (sources, command) in named.chain(started) {
+            surfaces.push(Self { sources, command, ..self.clone() }.read(config, console).await?);
+        }
+        Ok(surfaces)
+    }
+
     pub async fn read(self, config: &Config, console: &Console) -> Result<Surface> {
         let Self { sources, command, selection, credentials } = self;
         let mut variables =

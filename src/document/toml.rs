@@ -28,15 +28,22 @@ pub fn toml_error(content: &str, error: &toml::de::Error) -> Error {
 
 pub(super) fn line_of(content: &str, pointer: &str) -> usize {
     let Ok(root) = DeTable::parse(content) else { return 1 };
-    let (mut table, mut offset) = (Some(root.get_ref()), 0);
+    let root = DeValue::Table(root.into_inner());
+    let (mut value, mut offset) = (&root, 0);
     for step in pointer.split('/').skip(1) {
-        let Some((key, value)) =
-            table.and_then(|table| table.iter().find(|(key, _)| key.get_ref() == step))
-        else {
-            break;
+        let inner = match value {
+            DeValue::Table(table) => {
+                table.get_key_value(step).map(|(key, inner)| (key.span(), inner))
+            }
+            DeValue::Array(items) => step
+                .parse()
+                .ok()
+                .and_then(|at: usize| items.get(at))
+                .map(|item| (item.span(), item)),
+            _ => None,
         };
-        offset = key.span().start;
-        table = if let DeValue::Table(inner) = value.get_ref() { Some(inner) } else { None };
+        let Some((span, inner)) = inner else { break };
+        (value, offset) = (inner.get_ref(), span.start);
     }
     line_at(content, offset)
 }

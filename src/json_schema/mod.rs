@@ -5,5 +5,5 @@ mod shape;
 mod validate;
 
 pub use rewrite::{SCHEMA_KEYWORDS, SCHEMA_MAP_KEYWORDS, modernise, visit_mut};
-pub use shape::{Shape, resolve};
+pub use shape::{Shape, resolve, type_of};
 pub use validate::Validator;

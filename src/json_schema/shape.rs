@@ -175,6 +175,19 @@ pub fn resolve<'a>(root: &'a Value, reference: &str) -> Option<(String, &'a Valu
     root.pointer(&pointer).map(|target| (pointer, target))
 }
 
+/// The JSON Schema type of a value other than null.
+pub fn type_of(value: &Value) -> Option<&'static str> {
+    Some(match value {
+        Value::Null => return None,
+        Value::Bool(_) => "boolean",
+        Value::Number(number) if number.is_f64() => "number",
+        Value::Number(_) => "integer",
+        Value::String(_) => "string",
+        Value::Array(_) => "array",
+        Value::Object(_) => "object",
+    })
+}
+
 fn members<'a>(
     pointer: &str,
     schema: &'a Value,

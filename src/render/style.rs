@@ -4,6 +4,7 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use crate::score::Grade;
+use crate::score::paired::Difference;
 use crate::text;
 
 pub const BOLD: Style = Style::new().bold();
@@ -26,6 +27,24 @@ pub fn of_score(value: f64) -> Style {
 pub fn figure(value: f64) -> String {
     let nearest = (value * 10.0).round() / 10.0;
     format!("{:.1}", if Grade::of(nearest) == Grade::of(value) { nearest } else { nearest - 0.1 })
+}
+
+/// "40.0 → 73.3, +33.3 (95% interval +12.1 to +54.5, p = 0.006, 30 tasks)".
+pub fn difference(difference: &Difference) -> String {
+    let Difference { before, after, change, interval: [low, high], tasks, .. } = difference;
+    let (p, tasks) = (p_value(difference.p_value), text::count(*tasks, "task"));
+    format!(
+        "{before:.1} → {after:.1}, {change:+.1} (95% interval {low:+.1} to {high:+.1}, {p}, {tasks})"
+    )
+}
+
+/// An enum's value, as JSON spells it.
+pub fn label(value: impl serde::Serialize) -> String {
+    serde_json::json!(value).as_str().unwrap_or_default().into()
+}
+
+pub fn p_value(p: f64) -> String {
+    if p < 0.001 { "p < 0.001".into() } else { format!("p = {p:.3}") }
 }
 
 pub fn dollars(amount: f64) -> String {

@@ -76,7 +76,7 @@ pub fn holdings(holdings: &[Holding]) -> String {
     table(["model", "host", "replies", "cost", "newest"], holdings.iter().map(row).collect())
 }
 
-fn table<const N: usize>(headings: [&str; N], rows: Vec<[String; N]>) -> String {
+pub(super) fn table<const N: usize>(headings: [&str; N], rows: Vec<[String; N]>) -> String {
     let cells = |index: usize| {
         column([headings[index]].into_iter().chain(rows.iter().map(|row| &*row[index])), 60)
     };

@@ -7,7 +7,7 @@ use super::style::{BOLD, CAUTION, DIM, bar, column, dollars, figure, foreign, of
 use crate::jury::{Ballot, Outcome};
 use crate::lint::Defect;
 use crate::report::Report;
-use crate::score::{OriginScore, Standing, ToolScore};
+use crate::score::{Baselines, OriginScore, Standing, ToolScore};
 use crate::suite::{Task, View};
 use crate::text::{self, count};
 
@@ -68,7 +68,10 @@ fn categories(report: &Report) -> Vec<String> {
         }
         None => paint(DIM, format!("  {name:<12}not measured")),
     };
-    report.score.categories.named().into_iter().zip(meanings).map(line).collect()
+    let baselines = report.score.baselines.map(|Baselines { word_overlap, names_only }| {
+        paint(DIM, format!("  With no model, selection is {word_overlap:.1} by shared words and {names_only:.1} by names alone."))
+    });
+    report.score.categories.named().into_iter().zip(meanings).map(line).chain(baselines).collect()
 }
 
 fn judges(report: &Report) -> Vec<String> {
@@ -171,6 +174,8 @@ fn mistake(task: &Task, ballot: &Ballot) -> String {
 
 fn defects(defects: &[Defect]) -> Vec<String> {
     let mut by_rule = findings::by_rule(defects);
+    by_rule.iter_mut().for_each(|found| found.retain(|defect| defect.waived.is_none()));
+    by_rule.retain(|found| !found.is_empty());
     by_rule.truncate(COMMONEST_RULES);
     let rules = column(by_rule.iter().map(|found| &*found[0].rule), 40);
     let line = |(found, rule): (&Vec<&Defect>, String)| {
@@ -178,7 +183,14 @@ fn defects(defects: &[Defect]) -> Vec<String> {
             (findings::severity_label(found[0].severity), findings::evidence(found[0], 80));
         format!("  {:>4} × {rule}  {severity}  {}", found.len(), paint(DIM, example))
     };
-    let total = paint(DIM, format!(" ({} in all; `tooljury lint` lists them)", defects.len()));
+    let total = paint(
+        DIM,
+        format!(
+            " ({} in all{}; see `tooljury lint`, `explain` and `suggest`)",
+            defects.len(),
+            findings::waived(defects)
+        ),
+    );
     let heading = (!defects.is_empty()).then(|| paint(BOLD, "Defects") + &total);
     heading.into_iter().chain(by_rule.iter().zip(rules).map(line)).collect()
 }
@@ -217,6 +229,12 @@ pub fn caveats(report: &Report) -> Vec<String> {
         lines.push(format!(
             "Provisional: {}.",
             foreign(&report.score.provisional_reasons.join("; "), 400)
+        ));
+    }
+    if !report.score.untested.is_empty() {
+        let untested = text::inert(&text::list(&report.score.untested));
+        lines.push(format!(
+            "No task tests {untested}, so the score says nothing about calling them."
         ));
     }
     let windows = report.jury.layouts.iter().map(|layout| layout.tools.len());

@@ -1,15 +1,18 @@
 //! The `agent-tool-report`: everything needed to recompute a score, and nothing about the machine.
 
 mod lint;
+mod stored;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::lint::LintReport;
+pub use self::stored::Stored;
 
 use crate::jury::{Ballot, JuryRecord, Status};
-use crate::lint::{Defect, RULESET, defects};
+use crate::lint::{Defect, RULESET, Scan, defects};
 use crate::score::{self, Evidence, Score, rubric};
+use crate::suggest::Suggestion;
 use crate::suite::Suite;
 use crate::surface::{Fault, Source, Surface, Tool};
 
@@ -45,6 +48,9 @@ pub struct Report {
     pub suite: Suite,
     /// One for each judge, task and repeat.
     pub ballots: Vec<Ballot>,
+    /// What `suggest --store` added. It has no part in the score.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suggestions: Vec<Suggestion>,
 }
 
 /// The program that wrote a report.
@@ -83,7 +89,8 @@ pub struct SurfaceRecord {
 
 impl Report {
     pub fn new(surface: Surface, suite: Suite, jury: JuryRecord, ballots: Vec<Ballot>) -> Self {
-        let defects = defects(&surface, Some(&jury));
+        let defects =
+            defects(&surface, Some(Scan { suite: &suite, jury: &jury, ballots: &ballots }));
         let score = score::compute(&Evidence {
             surface: &surface,
             suite: &suite,
@@ -103,6 +110,7 @@ impl Report {
             surface: surface.into(),
             suite,
             ballots,
+            suggestions: Vec::new(),
         }
     }
 

@@ -7,15 +7,17 @@ use super::statistics::mean;
 use crate::lint::{Basis, Defect};
 use crate::surface::Surface;
 
-/// Each defect takes a share of what is left, so no tool reaches a floor where more are free.
+/// 100 ÷ (1 + burden) falls ever more slowly, so no tool reaches a floor where more defects are free.
 pub fn by_tool<'a>(surface: &'a Surface, defects: &[Defect]) -> IndexMap<&'a str, f64> {
-    let mut values: IndexMap<_, _> = surface.tool_names().map(|name| (name, 100.0)).collect();
+    let mut burdens: IndexMap<_, _> = surface.tool_names().map(|name| (name, 0.0)).collect();
+    let mut on_all = 0.0;
     for defect in defects.iter().filter(|defect| defect.basis == Basis::Declared) {
-        if let Some(value) = defect.tool.as_deref().and_then(|tool| values.get_mut(tool)) {
-            *value *= 1.0 - rubric::cost(defect.severity);
+        let burden = defect.tool.as_deref().map_or(Some(&mut on_all), |tool| burdens.get_mut(tool));
+        if let Some(burden) = burden {
+            *burden += rubric::cost(defect.severity);
         }
     }
-    values
+    burdens.into_iter().map(|(name, own)| (name, 100.0 / (1.0 + own + on_all))).collect()
 }
 
 pub fn value(surface: &Surface, defects: &[Defect]) -> f64 {

@@ -1,7 +1,9 @@
 //! The score, as a pure function of the ballots and the defects. SPEC.md gives every formula.
 
+mod baselines;
 pub mod declaration;
 mod origins;
+pub mod paired;
 mod panel;
 mod provisional;
 pub mod rubric;
@@ -12,7 +14,8 @@ mod types;
 use std::collections::BTreeMap;
 
 pub use types::{
-    Categories, Category, Confusion, Grade, JudgeScore, OriginScore, Score, Standing, ToolScore,
+    Baselines, Categories, Category, Confusion, Grade, JudgeScore, OriginScore, Score, Standing,
+    ToolScore,
 };
 
 use self::panel::Panel;
@@ -65,6 +68,12 @@ pub fn compute(evidence: &Evidence) -> Score {
                 weight: rubric::DECLARATION,
             },
         },
+        baselines: baselines::compute(evidence),
+        untested: tools
+            .iter()
+            .filter(|tool| tool.tasks == 0)
+            .map(|tool| tool.name.clone())
+            .collect(),
         judges,
         origins: origins::scores(evidence, &panel, &tools),
         tools,

@@ -13,6 +13,15 @@ pub struct Panel<'a> {
     declaration: f64,
 }
 
+/// One task's part in the judged categories.
+#[derive(Clone, Copy, Default)]
+pub struct Share {
+    /// The weights of all tasks add up to 1.
+    pub weight: f64,
+    /// The kept judges' mean, from 0 to 1.
+    pub credit: f64,
+}
+
 impl<'a> Panel<'a> {
     /// `assumed` is the credit of a missing ballot; `None` leaves it out.
     pub fn new(evidence: &Evidence<'a>, declaration: f64, assumed: Option<f64>) -> Self {
@@ -87,12 +96,19 @@ impl<'a> Panel<'a> {
         )
     }
 
-    /// 1 / Σ w², over the tasks that some kept judge answered.
+    /// 1 / Σ w².
     pub fn effective_tasks(&self) -> Option<f64> {
+        let shares = self.task_shares();
+        (!shares.is_empty())
+            .then(|| shares.values().map(|share| share.weight.powi(2)).sum::<f64>().recip())
+    }
+
+    /// For each task that some kept judge answered, by its position in the suite.
+    pub fn task_shares(&self) -> BTreeMap<usize, Share> {
         let kept: Vec<_> = self.kept().collect();
         let is_answered =
             |task: &usize| kept.iter().any(|judge| !self.tally.cast(*judge, *task).is_empty());
-        let mut weights = BTreeMap::<usize, f64>::new();
+        let mut shares = BTreeMap::<usize, Share>::new();
         for category in &self.measured {
             let answered =
                 |tasks: &[usize]| Vec::from_iter(tasks.iter().copied().filter(is_answered));
@@ -103,13 +119,20 @@ impl<'a> Panel<'a> {
                 .filter(|tasks| !tasks.is_empty())
                 .collect();
             for tasks in &strata {
-                let share =
+                let weight =
                     category.weight() / self.judged_weight() / (strata.len() * tasks.len()) as f64;
-                tasks.iter().for_each(|task| *weights.entry(*task).or_default() += share);
+                for task in tasks {
+                    let credits = kept
+                        .iter()
+                        .filter_map(|judge| self.tally.value_on(*judge, *category, &[*task]));
+                    let share = shares.entry(*task).or_default();
+                    share.weight += weight;
+                    share.credit += weight * mean(credits).unwrap_or(0.0) / 100.0;
+                }
             }
         }
-        (!weights.is_empty())
-            .then(|| weights.values().map(|weight| weight * weight).sum::<f64>().recip())
+        shares.values_mut().for_each(|share| share.credit /= share.weight);
+        shares
     }
 
     fn judged_weight(&self) -> f64 {

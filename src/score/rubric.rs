@@ -19,14 +19,20 @@ pub const MAX_MISSING: f64 = 0.1;
 pub const FIRM_JUDGES: usize = 5;
 pub const FIRM_FAMILIES: usize = 3;
 
+/// The baselines ignore a word that more tools than this hold.
+pub const MOST_HOLDERS: usize = 100;
+
+/// A paired difference with a lower p-value is taken to be real.
+pub const SIGNIFICANCE: f64 = 0.05;
+
 /// The normal quantile of a two-sided 95% interval.
 pub const Z: f64 = 1.959964;
 
-/// The share of a tool's remaining declaration points that one defect takes.
+/// What one defect adds to a tool's burden.
 pub fn cost(severity: Severity) -> f64 {
     match severity {
-        Severity::Error => 0.5,
-        Severity::Warning => 0.15,
-        Severity::Note => 0.03,
+        Severity::Error => 1.0,
+        Severity::Warning => 0.25,
+        Severity::Note => 0.05,
     }
 }

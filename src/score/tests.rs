@@ -62,6 +62,8 @@ fn the_spec_has_the_codes_constants() {
         ("cost of an error", rubric::cost(Severity::Error)),
         ("cost of a warning", rubric::cost(Severity::Warning)),
         ("cost of a note", rubric::cost(Severity::Note)),
+        ("most holders", rubric::MOST_HOLDERS as f64),
+        ("significance", rubric::SIGNIFICANCE),
         ("free-text words", jury::FREE_TEXT_WORDS as f64),
         ("free-text overlap", jury::FREE_TEXT_OVERLAP),
         ("firm judges", rubric::FIRM_JUDGES as f64),
@@ -77,12 +79,13 @@ fn the_spec_has_the_codes_constants() {
 
 #[test]
 fn the_spec_lists_every_rule() {
-    let spec: Vec<_> =
-        spec_table("## Declaration").iter().map(|row| (row[0], json!(row[1]))).collect();
-    assert_eq!(
-        spec,
-        Vec::from_iter(lint::RULES.iter().map(|rule| (rule.id, json!(rule.severity))))
-    );
+    let row = |rule: &&lint::Rule| {
+        let [severity, basis] =
+            [json!(rule.severity), json!(rule.basis())].map(|it| it.as_str().unwrap().to_owned());
+        format!("| `{}` | {basis} | {severity} | {} |\n", rule.id, rule.finds)
+    };
+    let table: String = lint::RULES.iter().map(row).collect();
+    assert!(SPEC.contains(&format!("|---|\n{table}\n")), "SPEC.md should list:\n{table}");
 }
 
 #[test]
@@ -156,4 +159,14 @@ fn the_trim_follows_the_configured_jury_while_a_judge_remains() {
     judges[2].1 = absent;
     let score = score_of(&TEN_CALLS, &judges, &[]);
     assert_eq!((score.value, score.grade, score.interval), (None, None, None));
+}
+
+#[test]
+fn the_thousandth_defect_still_costs_something() {
+    let with = |count| {
+        let note = json!({"rule": "", "tool": "a", "pointer": "", "severity": "note", "confidence": "high", "evidence": "", "fix": ""});
+        let defects: Vec<Defect> = serde_json::from_value(vec![note; count].into()).unwrap();
+        score_of(&TEN_CALLS, &[("j", "rrrrr rrrrr")], &defects).value
+    };
+    assert!(with(1000) < with(999));
 }

@@ -30,6 +30,12 @@ pub struct Score {
     pub effective_tasks: Option<f64>,
     /// The kept judges' mean in each category.
     pub categories: Categories,
+    /// What selection would be with no model. Null without a call task.
+    #[serde(default)]
+    pub baselines: Option<Baselines>,
+    /// The tools that no task expects, and that so count in the declaration alone.
+    #[serde(default)]
+    pub untested: Vec<String>,
     /// Each judge's own figures.
     pub judges: Vec<JudgeScore>,
     /// The kept judges' figures for each source, in a surface of several.
@@ -37,6 +43,15 @@ pub struct Score {
     pub origins: Vec<OriginScore>,
     /// The kept judges' figures for each tool.
     pub tools: Vec<ToolScore>,
+}
+
+/// Selection by counting shared words.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Baselines {
+    /// From the words of names and descriptions.
+    pub word_overlap: f64,
+    /// From the words of names alone.
+    pub names_only: f64,
 }
 
 /// A letter for a score.

@@ -101,6 +101,23 @@ impl Tool {
         self.json[EXTENSION]["kind"] == "operation"
     }
 
+    /// False where the reader made the name: from a route, or to keep two sources apart.
+    pub fn is_named_by_its_author(&self) -> bool {
+        let has_own =
+            !self.is_operation() || self.json[EXTENSION]["operationId"] == self.json["name"];
+        has_own && self.takes_arguments() && self.contested_name().is_none()
+    }
+
+    /// The method and the path of an OpenAPI operation.
+    pub fn route(&self) -> Option<(&str, &str)> {
+        self.json[EXTENSION]["method"].as_str().zip(self.json[EXTENSION]["path"].as_str())
+    }
+
+    /// Where an operation takes an argument, and under what name.
+    pub fn binding(&self, argument: &str) -> &Value {
+        &self.json[EXTENSION]["parameters"][argument]
+    }
+
     /// The source that it came from, in a surface of several.
     pub fn origin(&self) -> Option<&str> {
         self.json[EXTENSION]["origin"].as_str()

@@ -3,6 +3,7 @@
 mod cache;
 #[cfg(unix)]
 mod client_config;
+mod lint;
 mod ollama;
 mod openapi;
 mod providers;
@@ -20,5 +21,7 @@ mod sources;
 mod spending;
 #[cfg(unix)]
 mod stdio;
+mod suggest;
 mod support;
+mod validity;
 mod writer;

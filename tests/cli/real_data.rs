@@ -3,11 +3,11 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::http::Server;
 use crate::support::vendors::{ADAPTERS, Say, answer, courtroom, judge};
-use crate::support::{Sandbox, assert_conforms};
+use crate::support::{Run, Sandbox, assert_conforms, strings};
 
 fn root() -> PathBuf {
     std::env::var_os("TOOLJURY_TEST_DATA").expect("TOOLJURY_TEST_DATA is set").into()
@@ -33,6 +33,40 @@ fn sources() -> Vec<(String, usize)> {
     sources
 }
 
+fn assert_drawn_arguments_fit(report: &Value) {
+    let gaps = report["suite"].get("gaps").map(|gaps| strings(gaps, "tool")).unwrap_or_default();
+    let tasks = report["suite"]["tasks"].as_array().unwrap();
+    for tool in report["surface"]["tools"].as_array().unwrap() {
+        let validator =
+            jsonschema::options().should_validate_formats(true).build(&tool["inputSchema"]);
+        for task in tasks.iter().filter(|task| task["expect"]["tool"] == tool["name"]) {
+            match (task["expect"].get("arguments"), &validator) {
+                (None, _) => assert!(gaps.iter().any(|gap| tool["name"] == *gap), "{task}"),
+                (Some(drawn), Ok(validator)) => assert!(validator.is_valid(drawn), "{task}"),
+                (Some(_), Err(_)) => {}
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs TOOLJURY_TEST_DATA"]
+fn damage_lowers_the_lexical_score_of_real_surfaces() {
+    let sources = sources().into_iter().filter(|(source, count)| {
+        (5..=32).contains(count)
+            && source.contains("/mcp/")
+            && !source.contains("amap")
+            && !source.contains("chatwork")
+    });
+    let sandbox = Sandbox::new();
+    let study = Run::of(
+        sandbox
+            .command(&["validity", "--jury", "lexical", "--json"])
+            .args(sources.map(|(source, _)| source)),
+    );
+    crate::validity::assert_valid(&study.exits(0).json());
+}
+
 #[test]
 #[ignore = "needs TOOLJURY_TEST_DATA"]
 fn every_source_gets_a_report_and_its_snapshot_the_same_hash() {
@@ -49,6 +83,7 @@ fn every_source_gets_a_report_and_its_snapshot_the_same_hash() {
         assert_eq!(tools.len(), count, "{source}");
         assert!(tools.iter().all(|tool| tool["tasks"].as_u64() >= Some(3)), "{source}");
         assert!(report["suite"]["tasks"].as_array().unwrap().len() >= 60, "{source}");
+        assert_drawn_arguments_fit(&report);
 
         sandbox.run(&["surface", &source, "--out", "snapshot.json"]).exits(0);
         assert_eq!(

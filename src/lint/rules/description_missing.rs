@@ -1,28 +1,31 @@
-//! A tool has no description, so a model has only its name to go by.
-
-use crate::lint::{Check, Confidence, Rule, Severity};
-use crate::surface::Tool;
+use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "description-missing",
     severity: Severity::Error,
     confidence: Confidence::High,
+    finds: "no description, or one without a word",
+    why: "A model has only the name to go by.",
     fix: "Say what the tool does, when to use it, and what it returns.",
+    example: Some([
+        r#"{"name": "renew_loan"}"#,
+        r#"{"name": "renew_loan", "description": "Moves the due date back by two weeks."}"#,
+    ]),
     check: Check::EachTool(check),
+    ..Rule::USUAL
 };
 
-fn check(tool: &Tool) -> Vec<(String, String)> {
-    let is_missing = !tool.description().contains(char::is_alphanumeric);
-    Vec::from_iter(
-        is_missing.then(|| ("/description".into(), "the tool has no description".into())),
-    )
+fn check(tool: &Entry) -> Vec<Spot> {
+    let is_missing = tool.wording.substance == Substance::Missing;
+    at("/description", is_missing.then(|| "the tool has no description".into()))
 }
 
 #[cfg(test)]
 mod tests {
     use serde_json::json;
 
-    use super::{super::found, RULE};
+    use super::RULE;
+    use crate::lint::tests::found;
 
     #[test]
     fn anything_without_a_word_is_missing() {

@@ -1,20 +1,23 @@
-//! Several tools have the same description, so it cannot tell them apart.
-
 use indexmap::IndexMap;
 
-use crate::lint::{Check, Confidence, Finding, Rule, Severity};
-use crate::surface::Surface;
-use crate::text::{self, words};
+use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "description-shared",
     severity: Severity::Error,
     confidence: Confidence::High,
+    finds: "the same description on several tools",
+    why: "It cannot tell them apart, and is probably wrong for all but one.",
     fix: "Say what sets this tool apart from the others.",
+    example: Some([
+        r#"{"name": "renew_loan", "description": "Changes a loan."}, {"name": "end_loan", "description": "Changes a loan."}"#,
+        r#"{"name": "renew_loan", "description": "Moves the due date back by two weeks."}, {"name": "end_loan", "description": "Takes a book back."}"#,
+    ]),
     check: Check::Whole(check),
+    ..Rule::USUAL
 };
 
-fn check(surface: &Surface) -> Vec<Finding> {
+fn check(surface: &Surface, _: &[Entry]) -> Vec<Finding> {
     let mut by_wording = IndexMap::<_, IndexMap<_, _>>::new();
     for (index, tool) in surface.tools.iter().enumerate() {
         by_wording
@@ -39,7 +42,8 @@ fn check(surface: &Surface) -> Vec<Finding> {
 mod tests {
     use serde_json::json;
 
-    use super::{super::found, RULE};
+    use super::RULE;
+    use crate::lint::tests::found;
 
     #[test]
     fn case_and_punctuation_make_no_difference() {

@@ -1,35 +1,27 @@
-//! An entry of the list is not a tool. Strict clients then reject the whole list.
-
-use crate::lint::{Check, Confidence, Finding, Rule, Severity, Subject};
-use crate::surface::{FaultKind, Surface};
+use super::prelude::*;
+use crate::surface::FaultKind;
 
 pub static RULE: Rule = Rule {
     id: "entry-unreadable",
     severity: Severity::Error,
     confidence: Confidence::High,
+    finds: "an entry of the list that has no name",
+    why: "Strict clients reject the whole list over one such entry.",
     fix: "Give the entry a name, or remove it.",
-    check: Check::Whole(check),
+    example: Some([
+        r#"{"name": "find_book"}, {"title": "Renew"}"#,
+        r#"{"name": "find_book"}, {"name": "renew_loan", "title": "Renew"}"#,
+    ]),
+    check: Check::Source(FaultKind::BadEntry),
+    ..Rule::USUAL
 };
-
-fn check(surface: &Surface) -> Vec<Finding> {
-    faults(surface, FaultKind::BadEntry)
-}
-
-pub(super) fn faults(surface: &Surface, kind: FaultKind) -> Vec<Finding> {
-    let faults = surface.faults.iter().filter(|fault| fault.kind == kind);
-    faults
-        .map(|fault| Finding {
-            subject: Subject::Source(fault.location.clone()),
-            evidence: format!("{}: {}", fault.source, fault.detail),
-        })
-        .collect()
-}
 
 #[cfg(test)]
 mod tests {
     use serde_json::json;
 
-    use super::{super::found, RULE};
+    use super::RULE;
+    use crate::lint::tests::found;
 
     #[test]
     fn each_bad_entry_is_one_finding() {

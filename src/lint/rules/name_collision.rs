@@ -1,20 +1,20 @@
-//! Two sources declare a tool of the same name. Some clients then drop one, and the rest rename both.
-
-use crate::lint::{Check, Confidence, Rule, Severity};
-use crate::surface::Tool;
+use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "name-collision",
-    severity: Severity::Warning,
     confidence: Confidence::High,
+    finds: "a name that two sources of one surface declare",
+    why: "Some clients drop one of the two, and the rest rename both.",
     fix: "Put the product's name in the tool's, or do not offer both sources to one agent.",
     check: Check::EachTool(check),
+    ..Rule::USUAL
 };
 
-fn check(tool: &Tool) -> Vec<(String, String)> {
-    let evidence = tool
-        .contested_name()
-        .zip(tool.origin())
-        .map(|(name, origin)| format!("{origin} and another source both declare `{name}`"));
-    Vec::from_iter(evidence.map(|evidence| ("/name".into(), evidence)))
+fn check(tool: &Entry) -> Vec<Spot> {
+    let contested = tool.contested_name().zip(tool.origin());
+    at(
+        "/name",
+        contested
+            .map(|(name, origin)| format!("{origin} and another source both declare `{name}`")),
+    )
 }

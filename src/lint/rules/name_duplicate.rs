@@ -1,19 +1,23 @@
-//! Two tools have one name. A call can reach only one of them, so only the first is offered to the judges.
-
 use std::collections::HashSet;
 
-use crate::lint::{Check, Confidence, Finding, Rule, Severity};
-use crate::surface::Surface;
+use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "name-duplicate",
     severity: Severity::Error,
     confidence: Confidence::High,
+    finds: "a second tool of the same name",
+    why: "A call can reach only one of them, so only the first is offered to the judges.",
     fix: "Give each tool a name of its own.",
+    example: Some([
+        r#"{"name": "search"}, {"name": "search"}"#,
+        r#"{"name": "search_books"}, {"name": "search_members"}"#,
+    ]),
     check: Check::Whole(check),
+    ..Rule::USUAL
 };
 
-fn check(surface: &Surface) -> Vec<Finding> {
+fn check(surface: &Surface, _: &[Entry]) -> Vec<Finding> {
     let mut seen = HashSet::new();
     let repeated = surface.tool_names().enumerate().filter(|(_, name)| !seen.insert(*name));
     repeated
@@ -31,7 +35,8 @@ fn check(surface: &Surface) -> Vec<Finding> {
 mod tests {
     use serde_json::json;
 
-    use super::{super::found, RULE};
+    use super::RULE;
+    use crate::lint::tests::found;
 
     #[test]
     fn names_are_case_sensitive() {

@@ -1,19 +1,25 @@
-//! Some provider refuses this declaration, and with it the whole request and every other tool.
-//! tooljury adapts what it sends to its judges; most clients do not.
-
 use indexmap::IndexMap;
 
-use crate::lint::{Check, Confidence, Finding, Rule, Severity};
+use super::prelude::*;
 use crate::model::ToolSpec;
 use crate::model::dialect::{ANTHROPIC, Adaptation, AdaptationKind, BEDROCK, GEMINI, OPENAI};
-use crate::surface::Surface;
 
 pub static RULE: Rule = Rule {
     id: "not-portable",
-    severity: Severity::Warning,
     confidence: Confidence::High,
-    fix: "Keep names to 64 letters, digits, `_` and `-`, give every array `items`, and keep unions off the schema's root.",
+    finds: "a name, a union at the schema's root, or an array without `items`, that OpenAI, \
+        Anthropic, Bedrock or Gemini refuses",
+    why: "The provider refuses the whole request, and with it every other tool. tooljury adapts \
+        what it sends to its judges; most clients do not.",
+    fix: "Keep names to 64 letters, digits, `_` and `-`, give every array `items`, and keep \
+        unions off the schema's root.",
+    example: Some([
+        r#"{"name": "find_book", "inputSchema": {"type": "object", "properties": {"tags": {"type": "array"}}}}"#,
+        r#"{"name": "find_book", "inputSchema": {"type": "object", "properties": {"tags": {"type": "array", "items": {"type": "string"}}}}}"#,
+    ]),
     check: Check::Whole(check),
+    repair: Some(repair),
+    ..Rule::USUAL
 };
 
 /// What the declaration does wrong, for the changes without which a provider refuses it.
@@ -30,7 +36,7 @@ pub(super) fn fault(kind: AdaptationKind) -> Option<&'static str> {
     }
 }
 
-fn check(surface: &Surface) -> Vec<Finding> {
+fn check(surface: &Surface, _: &[Entry]) -> Vec<Finding> {
     let specs: Vec<_> = surface.callable().into_iter().map(ToolSpec::of).collect();
     let mut found = IndexMap::<_, (Adaptation, Vec<_>)>::new();
     for dialect in [OPENAI, ANTHROPIC, BEDROCK, GEMINI] {
@@ -58,11 +64,24 @@ fn check(surface: &Surface) -> Vec<Finding> {
     found.into_values().map(finding).collect()
 }
 
+/// Only arrays: a new name has to reach the handler too.
+fn repair(tool: &mut Value, _: &str) -> Option<()> {
+    crate::json_schema::visit_mut(tool.get_mut("inputSchema")?, "", &mut |_, schema| {
+        if schema.get("type").is_some_and(|kind| kind == "array")
+            && !schema.contains_key("prefixItems")
+        {
+            schema.entry("items").or_insert_with(|| Value::Object(Default::default()));
+        }
+    });
+    Some(())
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;
 
-    use super::{super::found, RULE};
+    use super::RULE;
+    use crate::lint::tests::found;
 
     #[test]
     fn one_cause_is_one_finding_however_many_providers_refuse_it() {

@@ -1,18 +1,21 @@
-//! The output schema is not valid JSON Schema, or gives no type. Strict clients then lose the whole list.
-
-use crate::json_schema::{Shape, Validator};
-use crate::lint::{Check, Confidence, Rule, Severity};
-use crate::surface::Tool;
+use super::prelude::*;
+use crate::json_schema::Validator;
 
 pub static RULE: Rule = Rule {
     id: "output-schema-invalid",
-    severity: Severity::Warning,
     confidence: Confidence::High,
+    finds: "an output schema that is invalid or, outside OpenAPI, has no type",
+    why: "Strict clients then lose the whole list.",
     fix: "Declare a valid JSON Schema with a type, or leave the output schema out.",
+    example: Some([
+        r#"{"name": "find_book", "outputSchema": {"description": "A book."}}"#,
+        r#"{"name": "find_book", "outputSchema": {"type": "object", "properties": {"title": {"type": "string"}}}}"#,
+    ]),
     check: Check::EachTool(check),
+    ..Rule::USUAL
 };
 
-fn check(tool: &Tool) -> Vec<(String, String)> {
+fn check(tool: &Entry) -> Vec<Spot> {
     let schema = &tool.json["outputSchema"];
     let fault = match Validator::new(schema) {
         _ if schema.is_null() => None,
@@ -31,7 +34,8 @@ fn check(tool: &Tool) -> Vec<(String, String)> {
 mod tests {
     use serde_json::json;
 
-    use super::{super::found, RULE};
+    use super::RULE;
+    use crate::lint::tests::found;
 
     #[test]
     fn a_schema_needs_a_type_but_a_tool_needs_no_schema() {

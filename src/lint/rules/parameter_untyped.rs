@@ -1,41 +1,51 @@
-//! A parameter, at any depth, gives no hint of what sort of value it takes.
-
-use crate::json_schema::Shape;
-use crate::lint::{Check, Confidence, Rule, Severity};
-use crate::surface::{CUT, Tool};
+use super::prelude::*;
+use crate::json_schema;
+use crate::surface::CUT;
 
 pub static RULE: Rule = Rule {
     id: "parameter-untyped",
-    severity: Severity::Warning,
-    confidence: Confidence::Medium,
+    finds: "a parameter, at any depth, with no type or values",
+    why: "A model has to guess whether to send 7 or \"7\".",
     fix: "Give the parameter a `type`, or an `enum` of its values.",
+    example: Some([
+        r#"{"name": "find_book", "inputSchema": {"type": "object", "properties": {"shelf": {"default": "A"}}}}"#,
+        r#"{"name": "find_book", "inputSchema": {"type": "object", "properties": {"shelf": {"type": "string", "default": "A"}}}}"#,
+    ]),
+    yields_to: &["input-schema-invalid"],
     check: Check::EachTool(check),
+    repair: Some(repair),
+    ..Rule::USUAL
 };
 
 const TELLING_KEYWORDS: [&str; 7] = ["type", "enum", "const", "properties", "items", "not", CUT];
 
-fn check(tool: &Tool) -> Vec<(String, String)> {
-    let untyped = Shape::of(tool.input_schema()).nested_properties().into_iter().filter_map(
-        |(path, shape)| {
-            let shape = shape.with_all_branches();
-            let is_typed = TELLING_KEYWORDS.iter().any(|keyword| shape.get(keyword).is_some());
-            (!is_typed).then(|| {
-                (format!("/inputSchema{}", shape.pointer()), format!("`{path}` has no type"))
-            })
-        },
-    );
-    untyped.collect()
+fn check(tool: &Entry) -> Vec<Spot> {
+    tool.each_field(|path, shape| {
+        let is_typed = TELLING_KEYWORDS.iter().any(|keyword| shape.get(keyword).is_some());
+        (!is_typed).then(|| format!("`{path}` has no type"))
+    })
+}
+
+/// Its default or its example shows the type.
+fn repair(tool: &mut Value, pointer: &str) -> Option<()> {
+    let schema = tool.pointer_mut(pointer)?;
+    let shown = [&schema["default"], &schema["examples"][0], &schema["example"]];
+    let kind = shown.into_iter().find_map(json_schema::type_of)?;
+    schema["type"] = kind.into();
+    Some(())
 }
 
 #[cfg(test)]
 mod tests {
     use serde_json::json;
 
-    use super::{super::found, RULE};
+    use super::RULE;
+    use crate::lint::tests::found;
 
     #[test]
     fn a_type_behind_a_reference_counts() {
         let schema = json!({
+            "type": "object",
             "$defs": {"C": {"type": "string"}},
             "properties": {
                 "colour": {"anyOf": [{"$ref": "#/$defs/C"}, {"type": "null"}]},

@@ -1,0 +1,200 @@
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::jury_args::{JuryArgs, SpendingArgs};
+use super::output;
+use crate::console::Console;
+use crate::error::{Error, Exit, Result};
+use crate::render::suggestions;
+use crate::report::Stored;
+use crate::suggest::{self, Rewriter, Suggestion, Verdict, export};
+use crate::suite::Suite;
+use crate::{files, text};
+
+/// Suggest changes for a report's worst tools, and try the rewrites against the jury
+///
+/// A jury without a language model gives the structural fixes only. Nothing is applied.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tooljury suggest report.json
+  tooljury suggest report.json --judges judges.toml --tool process --max-cost 0.50
+  tooljury suggest report.json --format overlay --out overlay.json")]
+pub struct Args {
+    /// A report from `scan`
+    report: PathBuf,
+    /// What to print. A patch or an overlay holds the structural fixes and the rewrites that help
+    #[arg(long, value_enum, default_value = "diff")]
+    format: Format,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+    /// Put rewrites with no evidence in a patch or an overlay too
+    #[arg(long)]
+    unproven: bool,
+    /// Save the result here instead of printing it
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Also store the suggestions, with their trials, in the report
+    #[arg(long)]
+    store: bool,
+    /// Suggest for this tool only; repeat it for several
+    #[arg(long, value_name = "NAME")]
+    tool: Vec<String>,
+    /// How many of the worst tools to rewrite
+    #[arg(long, value_name = "N", default_value_t = 3, conflicts_with = "tool")]
+    limit: usize,
+    /// How many held-out tasks to write for a tool, and for each of two neighbours
+    #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u16).range(6..=1000), help_heading = "Trial")]
+    trial_tasks: u16,
+    /// Try rewrites on these tasks instead, less any that the report has
+    #[arg(long, value_name = "FILE", conflicts_with = "trial_tasks", help_heading = "Trial")]
+    suite: Option<PathBuf>,
+    /// The seed of the held-out tasks
+    #[arg(long, value_name = "N", default_value_t = 1, help_heading = "Trial")]
+    seed: u64,
+    #[command(flatten)]
+    jury: JuryArgs,
+    #[command(flatten)]
+    spending: SpendingArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Diff,
+    Json,
+    /// RFC 6902, for a saved listing or the output of `surface`
+    Patch,
+    /// OpenAPI Overlay 1.0.0
+    Overlay,
+}
+
+pub async fn run(args: Args, console: &Console) -> Result<Exit> {
+    let mut stored = Stored::read(&args.report)?;
+    args.check(&stored)?;
+    let mut found = suggest::fixes(&stored.surface, &stored.report.defects);
+    found.retain(|fix| args.tool.is_empty() || args.tool.contains(&fix.tool));
+    // What was tried before a setback is still shown.
+    let exit = match args.rewrite(&stored, &mut found, console).await {
+        Err(error) if error.exit != Exit::Incomplete => return Err(error),
+        Err(error) => {
+            console.error(&error);
+            Exit::Incomplete
+        }
+        Ok(()) if found.iter().flat_map(|it| &it.trial).all(|trial| trial.complete) => Exit::Done,
+        Ok(()) => Exit::Incomplete,
+    };
+    args.deliver(&stored, &found, console)?;
+    if args.store {
+        // A trial that was paid for stays until its tool is tried again.
+        let mut kept = std::mem::take(&mut stored.report.suggestions);
+        kept.retain(|old| !found.iter().any(|new| (&new.tool, new.kind) == (&old.tool, old.kind)));
+        stored.json["suggestions"] = json!([kept, found].concat());
+        output::deliver(&output::json(&stored.json), Some(&args.report))?;
+    }
+    Ok(exit)
+}
+
+impl Args {
+    fn check(&self, stored: &Stored) -> Result<()> {
+        self.out
+            .iter()
+            .chain(self.store.then_some(&self.report))
+            .try_for_each(|path| files::check_writable(path))?;
+        let names = Vec::from_iter(stored.surface.tool_names());
+        if let Some(name) = self.tool.iter().find(|name| !names.contains(&name.as_str())) {
+            return Err(Error::input(format!("{} has no tool `{name}`", stored.name))
+                .fix(text::suggest(name, names.iter().copied())));
+        }
+        if self.format == Format::Overlay
+            && !stored.surface.tools.iter().any(|tool| tool.is_operation())
+        {
+            return Err(Error::input(format!("{} is not about an OpenAPI document", stored.name))
+                .fix("use --format patch"));
+        }
+        Ok(())
+    }
+
+    async fn rewrite(
+        &self,
+        stored: &Stored,
+        found: &mut Vec<Suggestion>,
+        console: &Console,
+    ) -> Result<()> {
+        let (_, jury) = self.jury.seat(self.spending.options(), console).await?;
+        let Some(writer) = jury.writer() else {
+            console
+                .note("This jury has no language model, so these are the structural fixes only.");
+            return Ok(());
+        };
+        let evidence = stored.evidence();
+        let score = crate::score::compute(&evidence);
+        let typed = self
+            .suite
+            .as_deref()
+            .map(|path| Suite::read(path, &stored.surface, console))
+            .transpose()?;
+        let rewriter = Rewriter {
+            evidence,
+            score: &score,
+            jury: &jury,
+            writer,
+            typed: typed.as_ref(),
+            tasks_per_tool: self.trial_tasks.into(),
+            seed: self.seed,
+            console,
+        };
+        let mut tools = Vec::from_iter(self.tool.iter().map(String::as_str));
+        if tools.is_empty() {
+            tools.extend(suggest::worst_tools(&evidence, &score).into_iter().take(self.limit));
+        }
+        for tool in tools {
+            console.note(text::inert(&format!("Rewriting {tool}")));
+            match rewriter.rewrite(tool).await? {
+                Ok(suggestion) => found.push(suggestion),
+                Err(reason) => console.warn(text::inert(&format!("{tool}: {reason}"))),
+            }
+        }
+        Ok(())
+    }
+
+    fn deliver(&self, stored: &Stored, found: &[Suggestion], console: &Console) -> Result<()> {
+        let is_offered = |suggestion: &&Suggestion| match suggestion.verdict() {
+            None | Some(Verdict::Helps) => true,
+            Some(Verdict::NoEvidence) => self.unproven,
+            Some(Verdict::Harms) => false,
+        };
+        let (surface, offered) = (&stored.surface, Vec::from_iter(found.iter().filter(is_offered)));
+        let document = match if self.json { Format::Json } else { self.format } {
+            Format::Diff => {
+                return output::deliver_text(
+                    &suggestions::list(surface, found),
+                    self.out.as_deref(),
+                );
+            }
+            Format::Json => {
+                json!({"kind": "agent-tool-suggestions", "schema_version": "1.0", "suggestions": found})
+            }
+            Format::Patch => export::patch(surface, &offered),
+            Format::Overlay => {
+                let (overlay, left_out) = export::overlay(surface, &offered);
+                if !left_out.is_empty() {
+                    console.warn(format!(
+                        "an overlay cannot hold {}; --format diff shows them",
+                        text::list(left_out)
+                    ));
+                }
+                overlay
+            }
+        };
+        if matches!(self.format, Format::Patch | Format::Overlay) {
+            let all = text::count(found.len(), "suggestion");
+            console.note(format!(
+                "Offering {} of {all}. Each is a hypothesis: check it against the handler.",
+                offered.len()
+            ));
+        }
+        output::deliver(&output::json(&document), self.out.as_deref())
+    }
+}

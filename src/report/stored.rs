@@ -1,0 +1,124 @@
+//! Opening a saved report. It may be a stranger's, so it is only ever data.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+use super::{KIND, Report};
+use crate::document::Document;
+use crate::error::{Error, Result};
+use crate::jury::JuryRecord;
+use crate::score::Evidence;
+use crate::suite::Task;
+use crate::surface::Surface;
+use crate::{files, text};
+
+/// The most judges × tasks × repeats in one report.
+const MAX_BALLOTS: usize = 2_000_000;
+const MAX_JUDGES: usize = 200;
+
+/// A file that says it is a report.
+pub struct Opened {
+    /// The file, as the user named it.
+    pub name: String,
+    pub document: Document,
+}
+
+/// A report that has the published shape. Its figures are still only claims.
+pub struct Stored {
+    pub name: String,
+    /// As it was written, with any field that this version does not know.
+    pub json: Value,
+    pub report: Report,
+    pub surface: Surface,
+}
+
+impl Opened {
+    pub fn read(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let document = Document::parse(files::publishable_name(path), files::read(path)?);
+        let document = document.and_then(of_known_kind).map_err(|error| error.about(&name))?;
+        Ok(Self { name, document })
+    }
+
+    pub fn conforming(self) -> Result<Stored> {
+        let Self { name, document } = self;
+        let report = conform(&document).map_err(|error| error.about(&name))?;
+        let record = report.surface.clone();
+        let surface =
+            Surface { tools: record.tools, sources: record.sources, faults: record.faults };
+        Ok(Stored { name, json: document.value, report, surface })
+    }
+}
+
+impl Stored {
+    pub fn read(path: &Path) -> Result<Self> {
+        Opened::read(path)?.conforming()
+    }
+
+    pub fn evidence(&self) -> Evidence<'_> {
+        let Report { suite, jury, ballots, defects, .. } = &self.report;
+        Evidence { surface: &self.surface, suite, jury, ballots, defects }
+    }
+}
+
+fn of_known_kind(document: Document) -> Result<Document> {
+    let (kind, version) = (&document.value["kind"], document.value["schema_version"].as_str());
+    if kind != KIND {
+        let cause = kind.as_str().map_or("has no `kind`".into(), |kind| {
+            format!("is of the kind `{}`", text::clip(kind, 80))
+        });
+        return Err(Error::input(format!("{cause}, so it is no {KIND}"))
+            .fix("`tooljury scan --out FILE` writes one"));
+    }
+    let major = version.and_then(|version| version.split('.').next()?.parse::<u64>().ok());
+    if let Some(major) = major.filter(|major| *major > 1) {
+        return Err(Error::input(format!("is a report of version {major}")).fix("upgrade tooljury"));
+    }
+    Ok(document)
+}
+
+fn conform(document: &Document) -> Result<Report> {
+    static SCHEMA: LazyLock<jsonschema::Validator> = LazyLock::new(|| {
+        let schema = schemars::schema_for!(Report).to_value();
+        jsonschema::options().offline().build(&schema).expect("the types give a valid schema")
+    });
+    if let Err(fault) = SCHEMA.validate(&document.value) {
+        let (pointer, cause) =
+            (fault.instance_path().to_string(), text::clip(&fault.masked().to_string(), 200));
+        let error =
+            document.error_at(&pointer, format!("`{pointer}` does not fit the schema: {cause}"));
+        return Err(error.fix("use the file as its scanner wrote it"));
+    }
+    let report: Report = document.typed()?;
+    let trials = report.suggestions.iter().filter_map(|suggestion| suggestion.trial.as_ref());
+    let hearings = trials
+        .map(|trial| (&trial.jury, &trial.tasks))
+        .chain([(&report.jury, &report.suite.tasks)]);
+    let mut ballots = 0_usize;
+    for (jury, tasks) in hearings {
+        check_ids(jury, tasks)?;
+        ballots = ballots.saturating_add(
+            (jury.judges.len() * tasks.len()).saturating_mul(jury.repeats as usize),
+        );
+        if ballots > MAX_BALLOTS || jury.judges.len() > MAX_JUDGES {
+            return Err(Error::input(format!(
+                "is past the limit of {MAX_JUDGES} judges or {MAX_BALLOTS} ballots"
+            )));
+        }
+    }
+    Ok(report)
+}
+
+fn check_ids(jury: &JuryRecord, tasks: &[Task]) -> Result<()> {
+    let judges = jury.judges.iter().map(|judge| ("judges", &judge.id));
+    let mut seen = HashSet::new();
+    match judges.chain(tasks.iter().map(|task| ("tasks", &task.id))).find(|id| !seen.insert(*id)) {
+        Some((what, id)) => {
+            Err(Error::input(format!("two {what} have the id `{}`", text::clip(id, 80))))
+        }
+        None => Ok(()),
+    }
+}
