@@ -3,6 +3,7 @@
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 /// Lower-case hexadecimal SHA-256.
@@ -13,6 +14,24 @@ pub fn of_bytes(bytes: impl AsRef<[u8]>) -> String {
 /// SHA-256 over the RFC 8785 form of `value`.
 pub fn of_json(value: &impl Serialize) -> String {
     of_bytes(serde_json_canonicalizer::to_vec(value).expect("hashed values are plain JSON"))
+}
+
+/// One value for all those that have one RFC 8785 form.
+pub fn canonical(value: &Value) -> Value {
+    const EXACT: f64 = (1_u64 << 53) as f64;
+    match value {
+        Value::Array(items) => items.iter().map(canonical).collect(),
+        Value::Object(fields) => {
+            let mut fields = Vec::from_iter(fields);
+            fields.sort_unstable_by_key(|(key, _)| *key);
+            fields.into_iter().map(|(key, field)| (key.clone(), canonical(field))).collect()
+        }
+        Value::Number(number) => match number.as_f64() {
+            Some(whole) if whole.fract() == 0.0 && whole.abs() < EXACT => (whole as i64).into(),
+            other => other.into(),
+        },
+        other => other.clone(),
+    }
 }
 
 /// A generator of its own for each purpose, so that a change to one tool leaves the others' draws alone.

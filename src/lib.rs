@@ -10,6 +10,7 @@
 //! # Ok::<(), tooljury::Error>(())
 //! ```
 
+mod calibrate;
 mod cli;
 mod console;
 mod digest;
@@ -25,6 +26,7 @@ mod render;
 mod report;
 mod score;
 mod secrets;
+mod study;
 mod suggest;
 mod suite;
 mod surface;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::console::Console;
 use crate::error::{Exit, Result};
 use crate::lint::{Defect, Severity, Waivers};
+use crate::report::Report;
 use crate::text;
 
 #[derive(clap::Args)]
@@ -30,6 +31,22 @@ fn percentage(text: &str) -> Result<f64, &'static str> {
 
 fn severity(text: &str) -> Result<Severity, &'static str> {
     serde_json::from_value(text.to_lowercase().into()).or(Err("give error, warning or note"))
+}
+
+/// Says what is missing, if anything is.
+pub fn is_complete(report: &Report, console: &Console) -> bool {
+    for judge in report.score.judges.iter().filter(|judge| judge.missing > 0) {
+        let (missing, reason) = (
+            text::count(judge.missing, "ballot"),
+            report.why_missing(&judge.id).unwrap_or_default(),
+        );
+        console
+            .warn(text::inert(&format!("judge `{}` left {missing} missing: {reason}", judge.id)));
+    }
+    if !report.score.complete {
+        console.say("The report is incomplete. Run the same command again to ask only for what the cache lacks.");
+    }
+    report.score.complete
 }
 
 impl GateArgs {

@@ -9,6 +9,8 @@ use crate::suite::{self, MIN_TASKS, MIN_TASKS_PER_TOOL, Plan, Suite};
 use crate::surface::Surface;
 use crate::text;
 
+pub const MOST_REPEATS: u32 = 100;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Jury")]
 pub struct JuryArgs {
@@ -65,7 +67,7 @@ fn dollars(text: &str) -> Result<f64, &'static str> {
 
 impl SpendingArgs {
     pub fn options(&self) -> RunOptions {
-        RunOptions { skips_cache: self.no_cache, max_cost: self.max_cost, is_dry: false }
+        RunOptions { skips_cache: self.no_cache, max_cost: self.max_cost, ..RunOptions::default() }
     }
 }
 

@@ -1,21 +1,31 @@
 //! The command line: one file for each command.
 
+mod baseline;
 mod cache;
+mod calibrate;
+mod compare;
+mod contest;
 mod explain;
 mod gate;
 mod init;
 mod judges;
 mod jury_args;
+mod keygen;
 mod lint;
 mod logout;
 mod output;
+mod reports;
+mod rerun;
 mod scan;
+mod sign;
 mod source_args;
+mod study;
 mod suggest;
 mod surface;
 mod tasks;
 mod thresholds;
 mod validity;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -50,6 +60,14 @@ enum Command {
     Lint(lint::Args),
     Explain(explain::Args),
     Suggest(suggest::Args),
+    Verify(verify::Args),
+    Rerun(rerun::Args),
+    Compare(compare::Args),
+    Contest(contest::Args),
+    Study(study::Args),
+    Calibrate(calibrate::Args),
+    Sign(sign::Args),
+    Keygen(keygen::Args),
     Surface(surface::Args),
     Tasks(tasks::Args),
     Init(init::Args),
@@ -85,6 +103,14 @@ fn run(command: Command, console: &Console) -> Result<Exit> {
             Command::Explain(args) => explain::run(args),
             Command::Suggest(args) => suggest::run(args, console).await,
             Command::Validity(args) => validity::run(args, console).await,
+            Command::Verify(args) => verify::run(args),
+            Command::Rerun(args) => rerun::run(args, console).await,
+            Command::Compare(args) => compare::run(args, console),
+            Command::Contest(args) => contest::run(args, console),
+            Command::Study(args) => study::run(args, console),
+            Command::Calibrate(args) => calibrate::run(args, console).await,
+            Command::Sign(args) => sign::run(args, console),
+            Command::Keygen(args) => keygen::run(args, console),
             Command::Logout(args) => logout::run(args, console),
             Command::Surface(args) => surface::run(args, console).await,
             Command::Tasks(args) => tasks::run(args, console).await,

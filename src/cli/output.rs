@@ -22,12 +22,27 @@ pub fn deliver(bytes: &[u8], file: Option<&Path>) -> Result<()> {
     }
 }
 
+/// Refuses to write over a file that the command was given to read.
+pub fn spare(out: &Path, inputs: &[&Path]) -> Result<()> {
+    let target = out.canonicalize().ok();
+    if target.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == target) {
+        return Err(Error::input("is also an input, and would be lost")
+            .about(out.display())
+            .fix("name another file with --out"));
+    }
+    Ok(())
+}
+
 /// The same for text, which keeps its colours only on a terminal.
 pub fn deliver_text(text: &str, file: Option<&Path>) -> Result<()> {
     match file {
-        Some(_) => deliver(anstream::adapter::strip_str(text).to_string().as_bytes(), file),
+        Some(_) => deliver(plain(text).as_bytes(), file),
         None => print(text),
     }
+}
+
+pub fn plain(coloured: &str) -> String {
+    anstream::adapter::strip_str(coloured).to_string()
 }
 
 /// Prints a result as JSON, or as text for a person.

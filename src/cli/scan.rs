@@ -1,16 +1,18 @@
 use std::path::{Path, PathBuf};
 
-use super::gate::GateArgs;
-use super::jury_args::{JuryArgs, PlanArgs, SpendingArgs};
+use super::baseline::BaselineArgs;
+use super::gate::{self, GateArgs};
+use super::jury_args::{JuryArgs, MOST_REPEATS, PlanArgs, SpendingArgs};
 use super::output;
 use super::source_args::SourceArgs;
 use crate::console::Console;
 use crate::error::{Exit, Result};
-use crate::jury::RunOptions;
-use crate::render::{tables, terminal};
-use crate::report::Report;
-use crate::score::Score;
-use crate::suite::{self, ModelWriter, Suite};
+use crate::jury::{Jury, RunOptions};
+use crate::render::{comparison, tables, terminal};
+use crate::report::compare::Comparison;
+use crate::report::{Report, Stored};
+use crate::suite::{self, CarryOver, Suite};
+use crate::surface::Surface;
 use crate::{files, text};
 
 /// Score how well a jury of models picks and calls a set of tools
@@ -24,6 +26,7 @@ Examples:
   tooljury scan https://mcp.example.com/mcp --header 'Authorization: Bearer ${TOKEN}'
   tooljury scan .mcp.json --server notes
   tooljury scan openapi.yaml --tag billing
+  tooljury scan tools.json --baseline main.json --fail-on-regression
   tooljury scan tools.json --judges judges.toml --suite tasks.yaml --fail-under 80")]
 pub struct Args {
     /// Where to save the report [default: a new tooljury-report.json, unless --json is given]
@@ -38,6 +41,8 @@ pub struct Args {
     #[command(flatten)]
     gate: GateArgs,
     #[command(flatten)]
+    baseline: BaselineArgs,
+    #[command(flatten)]
     source: SourceArgs,
     #[command(flatten)]
     plan: PlanArgs,
@@ -46,7 +51,7 @@ pub struct Args {
     #[command(flatten)]
     spending: SpendingArgs,
     /// Ask each judge each task this many times
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_REPEATS)))]
     repeats: u32,
     /// Show the requests, tokens, cost and hosts of this scan, and send nothing to a judge
     #[arg(long)]
@@ -61,11 +66,18 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let out = args.out.or_else(|| (!as_json).then(unused_name)).filter(|out| out != Path::new("-"));
     out.as_deref().map(files::check_writable).transpose()?;
     let waivers = args.gate.waivers()?;
+    let baseline = args.baseline.read(console)?;
     let (config, jury) = args.jury.seat(args.spending.options(), console).await?;
+    args.baseline.check_fit(baseline.as_ref(), &jury, args.repeats, console).await?;
     let surface = args.source.read(&config, console).await?;
-    let suite = match &args.suite {
-        Some(path) => Suite::read(path, &surface, console)?,
-        None => args.plan.write(&surface, &jury, console).await?,
+    let suite = match (&args.suite, &baseline) {
+        (Some(path), _) => Suite::read(path, &surface, console)?,
+        (None, Some(baseline)) => {
+            carry_over(baseline, &surface, &jury)
+                .suite(args.plan.size.plan(), jury.writer(), console)
+                .await?
+        }
+        (None, None) => args.plan.write(&surface, &jury, console).await?,
     };
     let (record, ballots) =
         jury.poll(&surface, &suite, args.plan.size.plan().seed, args.repeats, console).await?;
@@ -79,13 +91,44 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let saved = out.map(|out| {
         text::inert(&format!("Report: {} (it holds the tool listing whole)", out.display()))
     });
+    let comparison = baseline.map(|baseline| Comparison::of(&baseline, &report.clone().into()));
     if as_json {
         output::deliver(&json, None)?;
-        terminal::caveats(&report).into_iter().chain(saved).for_each(|line| console.note(line));
+        let change = comparison.as_ref().map(|it| output::plain(&comparison::verdict(it)));
+        terminal::caveats(&report)
+            .into_iter()
+            .chain(change)
+            .chain(saved)
+            .for_each(|line| console.note(line));
     } else {
-        output::print(&format!("{}{}\n", terminal::summary(&report), saved.unwrap_or_default()))?;
+        let change = comparison
+            .as_ref()
+            .map(|it| format!("\nAgainst the baseline, A:\n{}\n", comparison::summary(it)));
+        output::print(&format!(
+            "{}{}{}\n",
+            terminal::summary(&report),
+            change.unwrap_or_default(),
+            saved.unwrap_or_default()
+        ))?;
     }
-    Ok(verdict(&report, &args.gate, console))
+    let is_complete = gate::is_complete(&report, console);
+    let Some(value) = report.score.value.filter(|_| is_complete) else {
+        return Ok(Exit::Incomplete);
+    };
+    let gates = [
+        args.gate.check(value, &report.defects, console),
+        args.baseline.check(comparison.as_ref(), console),
+    ];
+    Ok(gates.into_iter().find(|exit| *exit != Exit::Done).unwrap_or(Exit::Done))
+}
+
+fn carry_over<'a>(baseline: &'a Stored, surface: &'a Surface, jury: &Jury) -> CarryOver<'a> {
+    CarryOver {
+        suite: &baseline.report.suite,
+        old: &baseline.surface,
+        new: surface,
+        scores_arguments: jury.has_language_model(),
+    }
 }
 
 async fn forecast(args: Args, console: &Console) -> Result<Exit> {
@@ -93,13 +136,13 @@ async fn forecast(args: Args, console: &Console) -> Result<Exit> {
         args.jury.seat(RunOptions { is_dry: true, ..args.spending.options() }, console).await?;
     let surface = args.source.read(&config, console).await?;
     let plan = args.plan.size.plan();
-    let known = match (&args.suite, jury.writer()) {
+    // In a dry run the writer answers from the cache alone.
+    let known = match (&args.suite, args.baseline.read(console)?) {
         (Some(path), _) => Some(Suite::read(path, &surface, console)?),
-        // In a dry run the writer answers from the cache alone.
-        (None, Some(writer)) => {
-            ModelWriter::new(&surface, plan.seed, writer, console).suite(plan).await.ok()
+        (None, Some(baseline)) => {
+            carry_over(&baseline, &surface, &jury).suite(plan, jury.writer(), console).await.ok()
         }
-        (None, None) => Some(suite::write_with_templates(&surface, plan)),
+        (None, None) => suite::write(&surface, plan, jury.writer(), &Console::new(true)).await.ok(),
     };
     let is_stand_in = known.is_none();
     let suite = known.unwrap_or_else(|| suite::write_with_templates(&surface, plan));
@@ -114,21 +157,4 @@ fn unused_name() -> PathBuf {
     let numbered = (2..).map(|number| format!("tooljury-report-{number}.json"));
     let names = std::iter::once("tooljury-report.json".into()).chain(numbered).map(PathBuf::from);
     names.into_iter().find(|name| !name.exists()).unwrap_or_default()
-}
-
-fn verdict(report: &Report, gate: &GateArgs, console: &Console) -> Exit {
-    let Score { value, complete, judges, .. } = &report.score;
-    if !complete {
-        for judge in judges.iter().filter(|judge| judge.missing > 0) {
-            let reason = report.why_missing(&judge.id).unwrap_or_default();
-            console.warn(text::inert(&format!(
-                "judge `{}` left {} missing: {reason}",
-                judge.id,
-                text::count(judge.missing, "ballot")
-            )));
-        }
-        console.say("The report is incomplete. Run the same command again to ask only for what the cache lacks.");
-        return Exit::Incomplete;
-    }
-    value.map_or(Exit::Incomplete, |value| gate.check(value, &report.defects, console))
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::jury_args::{JuryArgs, SpendingArgs};
-use super::output;
+use super::{output, reports};
 use crate::console::Console;
 use crate::error::{Error, Exit, Result};
 use crate::render::suggestions;
@@ -71,7 +71,7 @@ enum Format {
 }
 
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
-    let mut stored = Stored::read(&args.report)?;
+    let (mut stored, _) = reports::open(&args.report, console)?;
     args.check(&stored)?;
     let mut found = suggest::fixes(&stored.surface, &stored.report.defects);
     found.retain(|fix| args.tool.is_empty() || args.tool.contains(&fix.tool));
@@ -102,6 +102,12 @@ impl Args {
             .iter()
             .chain(self.store.then_some(&self.report))
             .try_for_each(|path| files::check_writable(path))?;
+        self.out.iter().try_for_each(|out| output::spare(out, &[&self.report]))?;
+        if self.store && stored.is_signed {
+            return Err(Error::input("is signed, and --store would change it")
+                .about(&stored.name)
+                .fix("store them in the plain report, and sign that again"));
+        }
         let names = Vec::from_iter(stored.surface.tool_names());
         if let Some(name) = self.tool.iter().find(|name| !names.contains(&name.as_str())) {
             return Err(Error::input(format!("{} has no tool `{name}`", stored.name))

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 
 /// Parses one message from a server: `None` when it is not JSON, an error when it is past a limit.
 pub fn parse_if_message(bytes: &[u8]) -> Result<Option<Value>> {
-    check_limits(bytes)?;
+    check_limits(bytes, MAX_DEPTH)?;
     Ok(serde_json::from_slice(bytes).ok().or_else(|| {
         let text = String::from_utf8_lossy(bytes);
         serde_json::from_str(&mend_surrogates(text.trim_start_matches('\u{feff}'))).ok()
@@ -22,8 +22,8 @@ pub fn parse_message(bytes: &[u8]) -> Result<Value> {
     parse_if_message(bytes)?.ok_or_else(|| Error::incomplete("the answer is not JSON"))
 }
 
-pub(super) fn parse(text: &mut String) -> Result<(Value, Syntax)> {
-    check_limits(text.as_bytes())?;
+pub(super) fn parse(text: &mut String, deepest: usize) -> Result<(Value, Syntax)> {
+    check_limits(text.as_bytes(), deepest)?;
     if let Ok(value) = serde_json::from_str(text) {
         return Ok((value, Syntax::Json));
     }
@@ -42,7 +42,7 @@ pub(super) fn parse(text: &mut String) -> Result<(Value, Syntax)> {
             .fix("correct the syntax there; if the file was cut short, save it again")
     })?;
     // A quote inside a comment can hide brackets from the first check.
-    if depth(&value) > MAX_DEPTH {
+    if depth(&value) > deepest {
         return Err(too_deep());
     }
     Ok((value, Syntax::Json))
@@ -57,7 +57,7 @@ pub fn depth(value: &Value) -> usize {
 }
 
 /// Counts brackets and commas, so that a document past a limit is refused before it takes memory.
-fn check_limits(bytes: &[u8]) -> Result<()> {
+fn check_limits(bytes: &[u8], deepest: usize) -> Result<()> {
     let (mut depth, mut values, mut in_string, mut escaped) = (0_usize, 0, false, false);
     for &byte in bytes {
         match byte {
@@ -71,7 +71,7 @@ fn check_limits(bytes: &[u8]) -> Result<()> {
             b',' => values += 1,
             _ => {}
         }
-        if depth > MAX_DEPTH {
+        if depth > deepest {
             return Err(too_deep());
         }
         if values > MAX_VALUES {

@@ -62,6 +62,15 @@ impl Document {
 
     /// Tells the encoding and the syntax from the content.
     pub fn parse(name: String, bytes: Vec<u8>) -> Result<Self> {
+        Self::parse_to_depth(name, bytes, MAX_DEPTH)
+    }
+
+    /// For a report, which holds a source's tools a few levels further down.
+    pub fn parse_report(name: String, bytes: Vec<u8>) -> Result<Self> {
+        Self::parse_to_depth(name, bytes, MAX_DEPTH + 6)
+    }
+
+    fn parse_to_depth(name: String, bytes: Vec<u8>, deepest: usize) -> Result<Self> {
         let mut content = decode(bytes)?;
         let start = content.trim_start();
         if start.is_empty() {
@@ -74,7 +83,7 @@ impl Document {
         let (value, syntax) = if toml::is_toml(&name, start) {
             (toml::parse(&content)?, Syntax::Toml)
         } else if start.starts_with(['{', '[', '/']) {
-            match json::parse(&mut content) {
+            match json::parse(&mut content, deepest) {
                 // YAML may open with a brace too, but broken JSON must not pass as YAML.
                 Err(_) if name.ends_with(".yaml") || name.ends_with(".yml") => {
                     (yaml::parse(&content)?, Syntax::Yaml)

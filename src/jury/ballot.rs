@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::matching::Matcher;
 use crate::model::{Call, Ending, Failure, Reply, Usage};
 use crate::suite::Task;
-use crate::{document, text};
+use crate::{digest, document, text};
 
 const KEPT_TEXT: usize = 400;
 const KEPT_FURTHER_CALLS: usize = 16;
@@ -92,9 +92,35 @@ pub enum Outcome {
     Unscored,
 }
 
+impl Outcome {
+    /// Whether the tool was an accepted one, whatever its arguments.
+    pub fn is_right_choice(self) -> bool {
+        matches!(self, Self::Right | Self::WrongArguments)
+    }
+}
+
+/// SHA-256 of what the ballots say, whatever their order and whatever else is noted on them.
+pub fn ballots_hash(ballots: &[Ballot]) -> String {
+    let mut sorted = Vec::from_iter(ballots);
+    sorted.sort_by_key(|ballot| (&ballot.judge, &ballot.task, ballot.repeat));
+    let rows = sorted
+        .into_iter()
+        .map(|it| (&it.judge, &it.task, it.repeat, it.status, &it.tool, &it.arguments));
+    digest::of_json(&Vec::from_iter(rows))
+}
+
 impl Ballot {
+    /// What it chose, for telling whether two ballots agree. `None` when it is missing.
+    pub fn choice(&self) -> Option<&str> {
+        match self.status {
+            Status::Answered => Some(self.tool.as_deref().unwrap_or("(no call)")),
+            Status::Malformed => Some("(malformed)"),
+            Status::Missing => None,
+        }
+    }
+
     /// An answer that calls nothing, still to be filled in and judged.
-    pub(super) fn blank(judge: &str, task: &Task, repeat: u32) -> Self {
+    pub fn blank(judge: &str, task: &Task, repeat: u32) -> Self {
         Self {
             judge: judge.into(),
             task: task.id.clone(),
@@ -112,7 +138,7 @@ impl Ballot {
     }
 
     /// Fills the ballot in from a language model's reply, by the table in SPEC.md.
-    pub(super) fn answer(
+    pub fn answer(
         mut self,
         reply: &Result<Reply, Failure>,
         task: &Task,

@@ -6,10 +6,10 @@ use std::path::Path;
 use indexmap::{IndexMap, IndexSet};
 use serde::Deserialize;
 
-use super::DEFAULT_TRIM;
 use super::judge_config::{CONCURRENCY_FAULT, CONCURRENCY_RANGE, JudgeConfig};
+use super::{DEFAULT_TRIM, JuryRecord};
 use crate::error::{Error, Result};
-use crate::model::{PROVIDERS, Provider};
+use crate::model::{PROVIDERS, Provider, without_folder};
 use crate::{digest, document, files, text};
 
 const BUILT_IN: &str = include_str!("../../judges.toml");
@@ -37,6 +37,7 @@ pub struct Config {
 
 pub(super) struct ConfigFile {
     pub judges: Vec<String>,
+    pub juries: Vec<String>,
     pub hash: String,
     /// Found in the working folder, so it may have come with a stranger's repository.
     pub is_unvetted: bool,
@@ -82,13 +83,13 @@ impl Config {
         let bytes = files::read(path)?;
         let hash = digest::of_bytes(&bytes);
         let text = document::decode(bytes).map_err(|error| error.about(path.display()))?;
-        let (mut config, judges) =
+        let (mut config, [judges, juries]) =
             Self::over_built_in(&text).map_err(|error| error.about(path.display()))?;
         for folder in config.judges.values_mut().filter_map(|judge| judge.path.as_mut()) {
             *folder = files::folder_of(path).join(&folder);
         }
         let is_unvetted = named.is_none() && path == nearby && text != BUILT_IN;
-        config.file = Some(ConfigFile { judges, hash, is_unvetted });
+        config.file = Some(ConfigFile { judges, juries, hash, is_unvetted });
         Ok(config)
     }
 
@@ -96,8 +97,8 @@ impl Config {
         Self::parse(BUILT_IN)
     }
 
-    /// Also returns the ids of the file's own judges.
-    fn over_built_in(text: &str) -> Result<(Self, Vec<String>)> {
+    /// Also returns the names of the file's own judges and juries.
+    fn over_built_in(text: &str) -> Result<(Self, [Vec<String>; 2])> {
         let (mut config, mut own) = (Self::built_in()?, Self::parse(text)?);
         let ids: Vec<_> = own.judges.keys().cloned().collect();
         if ids.is_empty() && own.juries.is_empty() && own.default.is_none() {
@@ -113,11 +114,16 @@ impl Config {
             );
         }
         config.default = own.default.or_else(|| own.juries.keys().next().cloned());
+        // A copy of the built-in file is no choice of its hosted juries.
+        let is_chosen = |(name, jury): &(&String, &JuryConfig)| {
+            config.juries.get(*name).is_none_or(|built_in| built_in.judges != jury.judges)
+        };
+        let juries = own.juries.iter().filter(is_chosen).map(|(name, _)| name.clone()).collect();
         config.judges.extend(own.judges);
         config.juries.extend(own.juries);
         config.providers.extend(own.providers);
         config.check()?;
-        Ok((config, ids))
+        Ok((config, [ids, juries]))
     }
 
     fn parse(text: &str) -> Result<Self> {
@@ -174,6 +180,29 @@ impl Config {
     pub(super) fn jury<'a>(&'a self, name: Option<&'a str>) -> Result<(&'a str, &'a JuryConfig)> {
         let name = name.or(self.default.as_deref()).unwrap_or_default();
         Ok((name, lookup(&self.juries, "jury", name)?))
+    }
+
+    /// A jury of the same models as a report's. A report must not choose whom the user pays or trusts,
+    /// so a language model counts only where the user's own file seats it.
+    pub fn jury_like(&self, record: &JuryRecord) -> Option<&str> {
+        let mut wanted =
+            Vec::from_iter(record.judges.iter().map(|judge| judge.model.to_lowercase()));
+        wanted.sort();
+        let is_own = |name: &String| {
+            self.default.as_ref() == Some(name)
+                || self.file.as_ref().is_some_and(|file| file.juries.contains(name))
+        };
+        let is_like = |(name, jury): &(&String, &JuryConfig)| {
+            let mut models = Vec::from_iter(
+                jury.judges.iter().map(|id| without_folder(&self.judges[id].model).to_lowercase()),
+            );
+            models.sort();
+            models == wanted && (is_own(name) || self.language_models(jury).is_empty())
+        };
+        let closeness = |(name, jury): &(&String, &JuryConfig)| {
+            (jury.trim == record.trim, **name == record.name, self.default.as_ref() == Some(name))
+        };
+        self.juries.iter().filter(is_like).max_by_key(closeness).map(|(name, _)| name.as_str())
     }
 
     /// Those of a jury's members that run behind an API.

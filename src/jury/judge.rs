@@ -81,7 +81,7 @@ impl Judge {
     }
 
     /// As configured, before anything has been observed.
-    fn record(&self, ready: &Ready) -> JudgeRecord {
+    pub fn record(&self, ready: &Ready) -> JudgeRecord {
         let (provider, model, protocol, weights_hash, prompt, configured) = match ready {
             Ready::Embedded(ranker) => {
                 let settings = JudgeSettings {

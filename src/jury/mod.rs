@@ -4,6 +4,7 @@ mod ballot;
 pub mod check;
 mod config;
 pub mod discover;
+pub mod discrepancy;
 mod family;
 mod forecast;
 mod hearing;
@@ -20,13 +21,14 @@ mod seating;
 pub mod thresholds;
 pub mod trust;
 
-pub use ballot::{Ballot, Outcome, Status};
+pub use ballot::{Ballot, Outcome, Status, ballots_hash};
 pub use config::Config;
 pub use forecast::Forecast;
+pub use layout::Layout;
 #[cfg(test)]
 pub use matching::{FREE_TEXT_OVERLAP, FREE_TEXT_WORDS};
 pub use matching::{Matcher, Slip};
-pub use record::JuryRecord;
+pub use record::{JudgeRecord, JuryRecord, fingerprint};
 pub use seating::{Jury, RunOptions};
 
 /// The share of judges dropped at each end, unless a jury says otherwise.

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::layout::{Layout, WindowPolicy};
 use super::thresholds::Thresholds;
@@ -93,10 +93,8 @@ impl JuryRecord {
         window: Option<WindowPolicy>,
         judges: Vec<JudgeRecord>,
     ) -> Self {
-        let mut identities: Vec<_> = judges.iter().map(JudgeRecord::identity).collect();
-        identities.sort();
-        let fingerprint = digest::of_json(
-            &json!({"judges": identities, "trim": trim, "repeats": repeats, "window": window}),
+        let fingerprint = fingerprint(
+            &json!({"judges": judges, "trim": trim, "repeats": repeats, "window": window}),
         );
         Self {
             name,
@@ -119,13 +117,47 @@ impl JuryRecord {
 }
 
 impl JudgeRecord {
-    /// Leaves out ids, endpoints, keys, prices and concurrency, which do not change an answer.
-    fn identity(&self) -> String {
-        digest::of_json(&json!({
-            "protocol": self.protocol,
-            "model": self.weights_hash.as_ref().unwrap_or(&self.model),
-            "prompt_hash": self.prompt_hash,
-            "configured": self.configured,
-        }))
+    pub fn identity(&self) -> String {
+        identity(&json!(self))
     }
+
+    /// A judge of which only answers are known.
+    pub fn recorded(id: &str) -> Self {
+        Self {
+            id: id.into(),
+            provider: "recorded".into(),
+            model: id.into(),
+            family: super::family::of(id),
+            protocol: "recorded".into(),
+            weights_hash: None,
+            prompt_hash: String::new(),
+            configured: JudgeSettings::default(),
+            settings: JudgeSettings::default(),
+            served_models: Vec::new(),
+            fills_arguments: true,
+            adaptations: Vec::new(),
+            spent: None,
+        }
+    }
+}
+
+/// Of a jury as JSON, since another scanner's may have settings that these types do not.
+pub fn fingerprint(jury: &Value) -> String {
+    let mut identities: Vec<_> =
+        jury["judges"].as_array().into_iter().flatten().map(identity).collect();
+    identities.sort();
+    let [trim, repeats, window] = ["trim", "repeats", "window"].map(|field| &jury[field]);
+    digest::of_json(
+        &json!({"judges": identities, "trim": trim, "repeats": repeats, "window": window}),
+    )
+}
+
+/// Leaves out ids, endpoints, keys, prices and concurrency, which do not change an answer.
+fn identity(judge: &Value) -> String {
+    digest::of_json(&json!({
+        "protocol": judge["protocol"],
+        "model": judge["weights_hash"].as_str().or(judge["model"].as_str()),
+        "prompt_hash": judge["prompt_hash"],
+        "configured": judge["configured"],
+    }))
 }

@@ -34,6 +34,8 @@ pub struct RunOptions {
     pub max_cost: Option<f64>,
     /// Nothing is sent, so no key and no consent is needed.
     pub is_dry: bool,
+    /// Keeps this run's replies apart from all others in the cache.
+    pub scope: Option<u64>,
 }
 
 impl Jury {
@@ -60,12 +62,14 @@ impl Jury {
             .as_ref()
             .or(remote.first().copied())
             .map(|id| (id.clone(), clients[id].clone()));
-        Ok(Self {
+        let seated = Self {
             name: name.into(),
             trim: jury.trim,
             judges: jury.judges.iter().map(seat).collect(),
             writer,
-        })
+        };
+        seated.warn_of_kin(console);
+        Ok(seated)
     }
 
     /// The language model that writes tasks; `None` means templates.
@@ -78,6 +82,21 @@ impl Jury {
         let embedded =
             |ready| if let Ready::Embedded(ranker) = ready { Some(ranker) } else { None };
         Ok(self.ready(console).await?.into_iter().filter_map(embedded).collect())
+    }
+
+    /// What a report would say was configured, without asking a judge anything.
+    pub async fn record(&self, repeats: u32, console: &Console) -> Result<JuryRecord> {
+        let ready = self.ready(console).await?;
+        let judges = self.judges.iter().zip(&ready).map(|(judge, ready)| judge.record(ready));
+        Ok(JuryRecord::new(self.name.clone(), self.trim, repeats, self.window(), judges.collect()))
+    }
+
+    pub fn has_embedded_judge(&self) -> bool {
+        self.judges.iter().any(|judge| judge.client.is_none())
+    }
+
+    pub fn has_language_model(&self) -> bool {
+        self.window().is_some()
     }
 
     async fn ready(&self, console: &Console) -> Result<Vec<Ready<'_>>> {
@@ -108,9 +127,8 @@ impl Jury {
             return Err(Error::input(
                 "this suite was made from templates, which are for embedded judges only",
             )
-            .fix("leave out --suite so that the jury's writer makes one, or type your own"));
+            .fix("scan the tools afresh, so that the jury's writer makes one, or type your own; a report will do as the source"));
         }
-        self.warn_of_kin(console);
         let ready = self.ready(console).await?;
         let hearing = Hearing::new(surface, suite, window, seed, repeats);
         console.note(format!(
@@ -150,7 +168,7 @@ impl Jury {
             .collect()
     }
 
-    fn spending(&self) -> Option<Spending> {
+    pub fn spending(&self) -> Option<Spending> {
         let clients = self.clients();
         (!clients.is_empty()).then(|| clients.values().map(|client| client.spending()).sum())
     }
@@ -176,7 +194,10 @@ fn connect(
     let needs_cache =
         !ids.is_empty() && !options.skips_cache && (!options.is_dry || Cache::path()?.exists());
     let shared = Services {
-        cache: needs_cache.then(|| Cache::open(console)).transpose()?.map(Arc::new),
+        cache: needs_cache
+            .then(|| Cache::open(console))
+            .transpose()?
+            .map(|cache| Arc::new(cache.within(options.scope))),
         budget: options.max_cost.map(Budget::new).map(Arc::new),
         is_offline: options.is_dry,
         ..Services::default()

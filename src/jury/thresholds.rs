@@ -77,15 +77,17 @@ pub async fn fit(
     let (mut thresholds, mut held_out) = (Vec::new(), IndexMap::new());
     for view in View::ALL {
         let contest = |item: &Item| Contest {
-            requests: vec![item.request.clone()],
-            texts: view.texts(&Vec::from_iter(&item.tools)),
+            requests: vec![item.task.request.clone()],
+            texts: view.texts(&Vec::from_iter(&item.surface.tools)),
         };
         let bar = console.steps(ranker.model.name, items.len());
         let picks = screening::rank(ranker, items.iter().map(contest).collect(), &bar).await?;
         let trials = items.iter().zip(picks).map(|(item, pick)| Trial {
             score: pick.map_or(f64::NEG_INFINITY, |pick| pick.score.into()),
-            wants_call: item.answer.is_some(),
-            picked_right: pick.is_some_and(|pick| Some(pick.index) == item.answer),
+            wants_call: item.task.expect.tool.is_some(),
+            picked_right: pick.is_some_and(|pick| {
+                Some(item.surface.tools[pick.index].name()) == item.task.expect.tool.as_deref()
+            }),
             is_held_out: item.is_held_out,
         });
         let (unseen, seen): (Vec<_>, Vec<_>) = trials.partition(|trial| trial.is_held_out);

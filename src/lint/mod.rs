@@ -47,10 +47,12 @@ pub fn rule(id: &str) -> Result<&'static Rule> {
 
 /// Every defect: those of no one tool first, then tool by tool. Without a scan, none is observed.
 pub fn defects(surface: &Surface, scan: Option<Scan>) -> Vec<Defect> {
-    let entries = Entry::all(surface);
-    let observation = scan.map(|scan| Observation::new(surface, scan));
+    // Tools with one hash have the same findings, however their JSON was written.
+    let canonical = &surface.canonical();
+    let entries = Entry::all(canonical);
+    let observation = scan.map(|scan| Observation::new(canonical, scan));
     let of_rule = |rule: &&'static Rule| {
-        let (rule, found) = (*rule, run(rule, surface, &entries, observation.as_ref()));
+        let (rule, found) = (*rule, run(rule, canonical, &entries, observation.as_ref()));
         found.into_iter().map(move |finding| (rule, finding))
     };
     let mut findings: Vec<_> = RULES.par_iter().flat_map_iter(of_rule).collect();

@@ -89,7 +89,7 @@ impl<'a> Observation<'a> {
 }
 
 pub fn has_right_choice(ballot: &Ballot) -> bool {
-    matches!(ballot.outcome, Outcome::Right | Outcome::WrongArguments)
+    ballot.outcome.is_right_choice()
 }
 
 pub fn distinct_tasks<'a>(ballots: impl IntoIterator<Item = &'a Ballot>) -> usize {

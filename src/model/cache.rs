@@ -28,6 +28,8 @@ pub struct Cache {
     connection: Mutex<Connection>,
     console: Console,
     warned: Once,
+    /// Stands before every key.
+    scope: String,
 }
 
 /// The replies of one model on one host.
@@ -64,7 +66,23 @@ impl Cache {
             connection: Mutex::new(connection),
             console: console.clone(),
             warned: Once::new(),
+            scope: String::new(),
         })
+    }
+
+    /// A scope sees no reply but its own.
+    pub fn within(self, scope: Option<u64>) -> Self {
+        Self { scope: scope.map(|scope| format!("{scope:016x}:")).unwrap_or_default(), ..self }
+    }
+
+    /// Deletes a scope's replies, so that the next run in it starts afresh.
+    pub fn end_scope(&self, scope: u64) -> Result<()> {
+        let delete = "DELETE FROM replies WHERE key GLOB ?";
+        self.connection().execute(delete, [format!("{scope:016x}:*")]).map(drop).map_err(damaged)
+    }
+
+    fn scoped(&self, key: &str) -> String {
+        format!("{}{key}", self.scope)
     }
 
     /// An entry that cannot be read is asked for again.
@@ -73,7 +91,7 @@ impl Cache {
         let stored: String = connection
             .prepare_cached("SELECT reply FROM replies WHERE key = ?")
             .ok()?
-            .query_row([key], |row| row.get(0))
+            .query_row([self.scoped(key)], |row| row.get(0))
             .ok()?;
         serde_json::from_str(&stored).ok()
     }
@@ -81,6 +99,7 @@ impl Cache {
     /// A failure costs the resumption, not the scan.
     pub fn put(&self, key: &str, host: &str, model: &str, reply: &Reply) {
         let json = serde_json::to_string(reply).expect("a reply is plain JSON");
+        let key = self.scoped(key);
         let row = params![key, host, model, reply.usage.and_then(|usage| usage.cost), json];
         let insert = "INSERT OR REPLACE INTO replies VALUES (?, ?, ?, unixepoch(), ?, ?)";
         if let Err(error) =
@@ -92,7 +111,7 @@ impl Cache {
     }
 
     pub fn remove(&self, key: &str) {
-        self.connection().execute("DELETE FROM replies WHERE key = ?", [key]).ok();
+        self.connection().execute("DELETE FROM replies WHERE key = ?", [self.scoped(key)]).ok();
     }
 
     pub fn holdings(&self) -> Result<Vec<Holding>> {

@@ -1,15 +1,20 @@
 //! The `agent-tool-report`: everything needed to recompute a score, and nothing about the machine.
 
+pub mod compare;
+pub mod envelope;
 mod lint;
 mod stored;
+pub mod verify;
+
+use std::collections::HashMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::lint::LintReport;
-pub use self::stored::Stored;
+pub use self::stored::{Opened, Stored};
 
-use crate::jury::{Ballot, JuryRecord, Status};
+use crate::jury::{Ballot, JuryRecord, Status, ballots_hash};
 use crate::lint::{Defect, RULESET, Scan, defects};
 use crate::score::{self, Evidence, Score, rubric};
 use crate::suggest::Suggestion;
@@ -48,6 +53,9 @@ pub struct Report {
     pub suite: Suite,
     /// One for each judge, task and repeat.
     pub ballots: Vec<Ballot>,
+    /// SHA-256 of what the ballots say, as SPEC.md defines it. A change to one shows even if it moves no figure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ballots_hash: Option<String>,
     /// What `suggest --store` added. It has no part in the score.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub suggestions: Vec<Suggestion>,
@@ -63,7 +71,7 @@ pub struct Scanner {
 }
 
 /// The formulas and rules that a report was scored under.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Rubric {
     /// The version of SPEC.md's formulas.
     pub version: String,
@@ -109,9 +117,22 @@ impl Report {
             jury,
             surface: surface.into(),
             suite,
+            ballots_hash: Some(ballots_hash(&ballots)),
             ballots,
             suggestions: Vec::new(),
         }
+    }
+
+    /// A surface that came out of a report has no file, but that report knows where its defects stand.
+    pub fn located_as(mut self, earlier: &Self) -> Self {
+        let place = |defect: &Defect| (defect.tool.clone(), defect.pointer.clone());
+        let known: HashMap<_, _> =
+            earlier.defects.iter().map(|defect| (place(defect), &defect.location)).collect();
+        for defect in self.defects.iter_mut().filter(|defect| defect.tool.is_some()) {
+            defect.location =
+                known.get(&place(defect)).and_then(|location| Option::clone(location));
+        }
+        self
     }
 
     /// The reason given on a judge's first missing ballot.
@@ -133,7 +154,7 @@ impl Scanner {
 }
 
 impl Rubric {
-    fn current() -> Self {
+    pub fn current() -> Self {
         Self { version: rubric::VERSION.into(), ruleset: RULESET.into() }
     }
 }

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
+use super::envelope::Envelope;
 use super::{KIND, Report};
 use crate::document::Document;
 use crate::error::{Error, Result};
@@ -24,32 +25,38 @@ pub struct Opened {
     /// The file, as the user named it.
     pub name: String,
     pub document: Document,
+    /// What it came in, if it is signed.
+    pub envelope: Option<Envelope>,
 }
 
 /// A report that has the published shape. Its figures are still only claims.
 pub struct Stored {
     pub name: String,
-    /// As it was written, with any field that this version does not know.
+    /// As it was written, with any field that this version does not know. Null for one that was not read.
     pub json: Value,
     pub report: Report,
     pub surface: Surface,
+    pub is_signed: bool,
 }
 
 impl Opened {
     pub fn read(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
-        let document = Document::parse(files::publishable_name(path), files::read(path)?);
-        let document = document.and_then(of_known_kind).map_err(|error| error.about(&name))?;
-        Ok(Self { name, document })
+        let open = |bytes| {
+            let document = Document::parse_report(files::publishable_name(path), bytes)?;
+            let envelope: Option<Envelope> =
+                document.value.get("payloadType").map(|_| document.typed()).transpose()?;
+            let document = envelope.as_ref().map_or(Ok(document), Envelope::report)?;
+            Ok(Self { name: name.clone(), document: of_known_kind(document)?, envelope })
+        };
+        open(files::read(path)?).map_err(|error: Error| error.about(&name))
     }
 
     pub fn conforming(self) -> Result<Stored> {
-        let Self { name, document } = self;
+        let Self { name, document, envelope } = self;
         let report = conform(&document).map_err(|error| error.about(&name))?;
-        let record = report.surface.clone();
-        let surface =
-            Surface { tools: record.tools, sources: record.sources, faults: record.faults };
-        Ok(Stored { name, json: document.value, report, surface })
+        let surface = surface_of(&report);
+        Ok(Stored { name, json: document.value, report, surface, is_signed: envelope.is_some() })
     }
 }
 
@@ -62,6 +69,23 @@ impl Stored {
         let Report { suite, jury, ballots, defects, .. } = &self.report;
         Evidence { surface: &self.surface, suite, jury, ballots, defects }
     }
+}
+
+impl From<Report> for Stored {
+    fn from(report: Report) -> Self {
+        Self {
+            name: String::new(),
+            json: Value::Null,
+            surface: surface_of(&report),
+            report,
+            is_signed: false,
+        }
+    }
+}
+
+fn surface_of(report: &Report) -> Surface {
+    let record = report.surface.clone();
+    Surface { tools: record.tools, sources: record.sources, faults: record.faults }
 }
 
 fn of_known_kind(document: Document) -> Result<Document> {

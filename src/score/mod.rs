@@ -83,6 +83,13 @@ pub fn compute(evidence: &Evidence) -> Score {
     score
 }
 
+/// The score alone, for when it is wanted many times over.
+pub fn value(evidence: &Evidence) -> Option<f64> {
+    Panel::new(evidence, declaration::value(evidence.surface, evidence.defects), None)
+        .score()
+        .map(rounded)
+}
+
 fn judge_scores(evidence: &Evidence, panel: &Panel) -> Vec<JudgeScore> {
     let judges = evidence.jury.judges.iter().zip(&panel.standings).enumerate();
     let figures = judges.map(|(index, (judge, &standing))| {
@@ -145,5 +152,7 @@ fn confusions<'a>(ballots: impl Iterator<Item = &'a Ballot>) -> Vec<Confusion> {
     confusions
 }
 
+#[cfg(test)]
+mod simulation;
 #[cfg(test)]
 mod tests;

@@ -8,6 +8,15 @@ pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     (count > 0.0).then(|| sum / count)
 }
 
+/// The sample variance.
+pub fn variance(values: &[f64]) -> Option<f64> {
+    let centre = mean(values.iter().copied()).filter(|_| values.len() > 1)?;
+    Some(
+        values.iter().map(|value| (value - centre).powi(2)).sum::<f64>()
+            / (values.len() - 1) as f64,
+    )
+}
+
 /// The score interval for a share of `n` trials (Wilson, 1927). Neither has to be whole.
 pub fn wilson(share: f64, n: f64) -> [f64; 2] {
     let pull = Z * Z / n;

@@ -28,7 +28,7 @@ impl Judged {
     }
 
     fn credits(self, outcome: Outcome) -> bool {
-        outcome == Outcome::Right || (self == Self::Selection && outcome == Outcome::WrongArguments)
+        if self == Self::Selection { outcome.is_right_choice() } else { outcome == Outcome::Right }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Tasks: drawn, written, filtered and frozen before any judge sees them.
 
+mod carry_over;
 mod draw;
 mod file;
 mod model_writer;
@@ -14,6 +15,7 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use carry_over::CarryOver;
 pub use model_writer::ModelWriter;
 pub use task::{ANY_OF, Answer, Expectation, Kind, Task};
 pub use template::write as write_with_templates;
@@ -60,7 +62,7 @@ pub struct Recipe {
     pub tasks_per_tool: usize,
     /// The fewest tasks aimed at for the suite.
     pub min_tasks: usize,
-    /// SHA-256 of the typed tasks that were added to the generated ones.
+    /// SHA-256 of the tasks that a person or another writer added to the generated ones.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub added: Option<String>,
 }

@@ -12,6 +12,7 @@ use crate::surface::{Surface, Tool};
 use crate::text::{self, Pattern, words};
 use crate::wording::{self, Substance, Wording, verbs};
 
+pub(super) const WRITER: &str = "templates";
 /// Raise this when the wording or the views change, so that old and new suites do not compare.
 const REVISION: u32 = 2;
 
@@ -53,10 +54,7 @@ pub fn write(surface: &Surface, plan: Plan) -> Suite {
     let mut unrelated = off_topic::choose(&tools, plan.seed);
     let count = plan.tasks_for_each_tool(tools.len(), unrelated.len());
 
-    let for_tool = |(tool, wording): (&&Tool, Wording)| tasks_for(tool, &wording, count, plan.seed);
-    let (tasks, gaps): (Vec<_>, Vec<_>) =
-        tools.par_iter().zip(wording::of(&tools)).map(for_tool).unzip();
-    let mut tasks = tasks.concat();
+    let (mut tasks, gaps) = calls(surface, count, plan.seed);
     unrelated.truncate(plan.no_call_tasks(tools.len(), tasks.len()));
     let views = [View::Descriptions, View::Names].into_iter().cycle();
     tasks.extend(unrelated.iter().zip(views).enumerate().map(|(n, (request, view))| Task {
@@ -65,11 +63,16 @@ pub fn write(surface: &Surface, plan: Plan) -> Suite {
     }));
 
     let templates = (REVISION, BEFORE_A_VERB, BEFORE_ANYTHING, AFTERWORDS);
-    Suite::freeze(
-        tasks,
-        Some(plan.recipe("templates", &templates)),
-        gaps.into_iter().flatten().collect(),
-    )
+    Suite::freeze(tasks, Some(plan.recipe(WRITER, &templates)), gaps)
+}
+
+/// `count` tasks for each tool.
+pub(super) fn calls(surface: &Surface, count: usize, seed: u64) -> (Vec<Task>, Vec<Gap>) {
+    let tools = surface.callable();
+    let for_tool = |(tool, wording): (&&Tool, Wording)| tasks_for(tool, &wording, count, seed);
+    let (tasks, gaps): (Vec<_>, Vec<_>) =
+        tools.par_iter().zip(wording::of(&tools)).map(for_tool).unzip();
+    (tasks.concat(), gaps.into_iter().flatten().collect())
 }
 
 /// Takes turns between the name and the description, as long as there is a description.

@@ -152,6 +152,23 @@ fn a_written_request_has_to_state_its_values_and_hide_its_tool() {
 }
 
 #[test]
+fn a_rewording_has_to_ask_for_the_same() {
+    let passes =
+        |request| model_writer::filters::is_rewording("Set the office to 19 degrees.", request);
+    assert!(
+        passes("The office is cold, so turn it to 19 degrees.")
+            && passes("Stell das Büro auf 19 Grad.")
+    );
+    for request in [
+        "The office is now at 19 degrees.",
+        "Is the office set to 19 degrees?",
+        "Make it 19 in the office by 8.",
+    ] {
+        assert!(!passes(request), "{request}");
+    }
+}
+
+#[test]
 fn a_typed_suite_needs_only_requests_and_expectations() {
     let suite = typed("- request: Hello\n  expect: {tool: null}\n- {id: 7, why: late, request: Pay, expect: {tool: pay_fine}}").unwrap();
     assert_eq!(

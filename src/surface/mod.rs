@@ -91,6 +91,21 @@ impl Surface {
         self.tools.iter().map(Tool::name)
     }
 
+    /// The same tools with their keys sorted and whole numbers written as such.
+    pub(crate) fn canonical(&self) -> Self {
+        use rayon::prelude::*;
+        let tools = self
+            .tools
+            .par_iter()
+            .map(|tool| Tool { json: digest::canonical(&tool.json), anchors: Vec::new() });
+        Self { tools: tools.collect(), sources: self.sources.clone(), faults: self.faults.clone() }
+    }
+
+    /// Tools that were not read from a source.
+    pub(crate) fn of_tools(tools: Vec<Tool>) -> Self {
+        Self { tools, sources: Vec::new(), faults: Vec::new() }
+    }
+
     /// The tools that a call can reach: of several with one name, only the first.
     pub(crate) fn callable(&self) -> Vec<&Tool> {
         let mut seen = HashSet::new();

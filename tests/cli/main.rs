@@ -1,8 +1,11 @@
 //! Tests that run the binary. Those marked `ignore` need a download or another program; `.ci/run` runs them.
 
 mod cache;
+mod calibrate;
 #[cfg(unix)]
 mod client_config;
+mod compare;
+mod hostile;
 mod lint;
 mod ollama;
 mod openapi;
@@ -10,7 +13,9 @@ mod providers;
 mod real_data;
 #[cfg(unix)]
 mod real_servers;
+mod references;
 mod remote;
+mod rerun;
 mod resilience;
 mod scan;
 mod scoring;
@@ -21,7 +26,9 @@ mod sources;
 mod spending;
 #[cfg(unix)]
 mod stdio;
+mod study;
 mod suggest;
 mod support;
 mod validity;
+mod verify;
 mod writer;

@@ -84,6 +84,9 @@ fn every_source_gets_a_report_and_its_snapshot_the_same_hash() {
         assert!(tools.iter().all(|tool| tool["tasks"].as_u64() >= Some(3)), "{source}");
         assert!(report["suite"]["tasks"].as_array().unwrap().len() >= 60, "{source}");
         assert_drawn_arguments_fit(&report);
+        let mut sorted = report.clone();
+        sorted.sort_all_objects();
+        sandbox.write("report.json", sorted).run(&["verify", "report.json"]).exits(0);
 
         sandbox.run(&["surface", &source, "--out", "snapshot.json"]).exits(0);
         assert_eq!(
@@ -126,4 +129,28 @@ fn the_lexical_thresholds_are_what_the_labelled_data_gives() {
     let built_in: serde_json::Value =
         include_str!("../../src/jury/thresholds.json").parse().unwrap();
     assert_eq!(fitted, json!({"bm25": built_in["bm25"], "trigrams": built_in["trigrams"]}));
+}
+
+#[test]
+#[ignore = "needs TOOLJURY_TEST_DATA"]
+fn our_verdicts_on_ten_models_recorded_answers_are_the_published_ones() {
+    let [data, answers, verdicts] = ["data", "result", "score"]
+        .map(|name| format!("{}/labelled/bfcl-2024-08-11/{name}", root().display()));
+    let found = Sandbox::new()
+        .run(&[
+            "calibrate",
+            "--bfcl",
+            &data,
+            "--answers",
+            &answers,
+            "--verdicts",
+            &verdicts,
+            "--json",
+        ])
+        .exits(0)
+        .json();
+    assert_eq!(
+        (&found["published"][0]["verdicts"], &found["published"][0]["agreed"]),
+        (&json!(2000), &json!(1985))
+    );
 }

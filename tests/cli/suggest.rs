@@ -97,6 +97,10 @@ fn a_rewrite_that_helps_is_confirmed_on_tasks_that_the_report_lacks() {
 
     let report = sandbox.json("report.json");
     assert_conforms(&report);
+    sandbox.run(&["verify", "report.json"]).exits(0);
+    let mut flattered = report.clone();
+    flattered["suggestions"][0]["trial"]["gain"]["before"] = 0.into();
+    sandbox.write("flattered.json", flattered).run(&["verify", "flattered.json"]).exits(1);
     let trial = &report["suggestions"][0]["trial"];
     assert_eq!((&trial["gain"]["tasks"], &trial["gain"]["after"]), (&json!(30), &json!(100.0)));
     assert_eq!(strings(&trial["neighbours"], "tool"), ["renew_loan", "null"]);

@@ -123,7 +123,7 @@ fn a_writer_that_never_repeats_itself_gives_the_same_suite_from_the_cache() {
 
 #[test]
 fn a_useless_or_unreachable_writer_gives_no_suite() {
-    write(&Server::start(|_| says("Sure!"))).fails(3, "dropped: the request left out");
+    write(&Server::start(|_| says("Do it."))).fails(3, "dropped: the request left out");
     write(&Server::start(|_| status(404, "no such model"))).fails(3, "no such model");
 }
 

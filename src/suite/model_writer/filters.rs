@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use serde_json::{Map, Value};
 
 use crate::surface::Tool;
-use crate::text::words;
+use crate::text::{Pattern, words};
 
 const LONGEST_REQUEST: usize = 2_000;
 /// A request that has this many words in a row from the description was copied from it.
@@ -29,7 +29,11 @@ fn leaves(value: &Value) -> Vec<&Value> {
 }
 
 pub fn is_message(request: &str) -> Verdict {
-    let is_wrong = !request.contains(char::is_alphabetic)
+    static ANSWER: Pattern = Pattern::new(
+        r"^(?:sure|certainly|of\scourse|as\san\sai|here\sis\s(?:a|the)\smessage|i(?:\swill|'ll)\smake\ssure)\b",
+    );
+    let is_wrong = ANSWER.is_in(request)
+        || !request.contains(char::is_alphabetic)
         || request.len() > LONGEST_REQUEST
         || request.starts_with(['{', '[', '`', '<']);
     if is_wrong { Err("the writer did not reply with a message".into()) } else { Ok(()) }
@@ -103,6 +107,20 @@ pub fn is_rewording(draft: &str, request: &str) -> bool {
         && (draft.len() / 3..=2 * draft.len() + 40).contains(&request.len())
         && is_latin(draft) == is_latin(request)
         && adds_no_value(request, draft).is_ok()
+        && still_asks(draft, request)
+}
+
+/// A weak writer reports the thing as done, or asks whether it is. Only English gives that away.
+fn still_asks(draft: &str, request: &str) -> bool {
+    static STATEMENT: Pattern =
+        Pattern::new(r"^(?:the|you|your|it|this|that|i\swill|i'll|i\shave|i've)\b");
+    static ASKING: Pattern = Pattern::new(
+        r"\? | \b(?:please|needs?|should|i\swant|like|wish|let's)\b | [.,;:]\s(?:so\s)?[a-z]+\s(?:it|them|me|us|the|my|a)\b",
+    );
+    static CHECKING: Pattern =
+        Pattern::new(r"^(?:is|are|was|were|has|have|does|did)\b | \b(?:whether|confirm)\b");
+    (!STATEMENT.is_in(request) || ASKING.is_in(request))
+        && (!CHECKING.is_in(request) || CHECKING.is_in(draft))
 }
 
 /// A request that says all of some tool's name is probably for that tool.

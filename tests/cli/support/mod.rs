@@ -1,5 +1,6 @@
 //! Running tooljury in a folder and a home of its own.
 
+pub mod bench;
 pub mod http;
 pub mod judges;
 pub mod mcp;
@@ -17,6 +18,16 @@ pub const THERMOSTAT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tasks/thermos
 
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn published_reports() -> Vec<String> {
+    let files = std::fs::read_dir(repository("results"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path().display().to_string());
+    let mut reports = Vec::from_iter(files.filter(|path| path.ends_with(".json")));
+    reports.sort();
+    assert!(reports.len() > 1);
+    reports
 }
 
 pub struct Sandbox {

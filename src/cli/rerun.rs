@@ -1,0 +1,120 @@
+use std::path::{Path, PathBuf};
+
+use rand::RngExt;
+
+use super::jury_args::{JuryArgs, MOST_REPEATS, SpendingArgs};
+use super::{gate, output, reports};
+use crate::console::Console;
+use crate::error::{Error, Exit, Result};
+use crate::jury::{Jury, RunOptions};
+use crate::model::Cache;
+use crate::render::{comparison, tables};
+use crate::report::compare::Comparison;
+use crate::report::{Report, Stored};
+use crate::suite::Suite;
+use crate::{digest, files, text};
+
+/// Put a report's tools and tasks before your own jury
+///
+/// Without --jury, one of yours with the report's models sits, or else your default. The judges are
+/// asked afresh: the cache only resumes a rerun that did not finish.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tooljury rerun published.json --out mine.json
+  tooljury rerun published.json --judges judges.toml --jury hosted --dry-run")]
+pub struct Args {
+    /// A report from any scanner. Nothing in it names a host, a variable or a command to use
+    report: PathBuf,
+    /// Where to save the new report
+    #[arg(long, short, value_name = "FILE", required_unless_present_any = ["json", "dry_run"])]
+    out: Option<PathBuf>,
+    /// Print the new report instead of the comparison
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    jury: JuryArgs,
+    #[command(flatten)]
+    spending: SpendingArgs,
+    /// Ask each judge each task this many times [default: as in the report]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_REPEATS)))]
+    repeats: Option<u32>,
+    /// Show the requests, tokens, cost and hosts, and send nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub async fn run(args: Args, console: &Console) -> Result<Exit> {
+    let as_json = args.json || args.out.as_deref() == Some(Path::new("-"));
+    let out = args.out.as_deref().filter(|out| *out != Path::new("-"));
+    out.iter().try_for_each(|out| {
+        output::spare(out, &[&args.report]).and_then(|()| files::check_writable(out))
+    })?;
+    let (old, _) = reports::open(&args.report, console)?;
+    let (suite, repeats) =
+        (suite_of(&old)?, args.repeats.unwrap_or(old.report.jury.repeats.min(MOST_REPEATS)));
+    let seed = old.report.jury.seed.as_ref().and_then(|seed| seed.parse().ok()).unwrap_or(0);
+
+    let config = args.jury.config()?;
+    let name = args.jury.name().or_else(|| config.jury_like(&old.report.jury));
+    let scope = digest::rng(0, &[&digest::of_json(&old.json), name.unwrap_or_default()]).random();
+    let options =
+        RunOptions { scope: Some(scope), is_dry: args.dry_run, ..args.spending.options() };
+    let jury = Jury::seat(&config, name, options, console).await?;
+    if args.dry_run {
+        let forecast = jury.forecast(&old.surface, &suite, false, seed, repeats);
+        return output::show(as_json, &forecast, || tables::forecast(&forecast))
+            .map(|()| Exit::Done);
+    }
+    let (record, ballots) = jury.poll(&old.surface, &suite, seed, repeats, console).await?;
+    let new = Stored::from(
+        Report::new(old.surface.clone(), suite, record, ballots).located_as(&old.report),
+    );
+
+    let json = output::json(&new.report);
+    out.iter().try_for_each(|out| output::deliver(&json, Some(out)))?;
+    let comparison = Comparison::of(&old, &new);
+    let same = if comparison.configuration.is_empty() {
+        "The jury is the same as the report's.\n"
+    } else {
+        ""
+    };
+    if as_json {
+        output::deliver(&json, None)?;
+        console.note(output::plain(&format!(
+            "{same}{}",
+            comparison::configuration(&comparison.configuration)
+        )));
+    } else {
+        let saved = text::inert(&format!(
+            "A is {}, and B is {}",
+            old.name,
+            out.unwrap_or(Path::new("")).display()
+        ));
+        output::print(&format!("{}\n{same}{saved}\n", comparison::summary(&comparison)))?;
+    }
+    if !gate::is_complete(&new.report, console) {
+        return Ok(Exit::Incomplete);
+    }
+    if jury.has_language_model() && !options.skips_cache {
+        Cache::open(console)?.end_scope(scope)?;
+    }
+    Ok(Exit::Done)
+}
+
+/// Frozen again, since another scanner's tasks may have fields that these types drop.
+fn suite_of(old: &Stored) -> Result<Suite> {
+    let (suite, declared) = (old.report.suite.clone(), old.surface.positions());
+    let is_declared =
+        |(tool, _): (Option<&str>, _)| tool.is_none_or(|tool| declared.contains_key(tool));
+    if suite.tasks.is_empty()
+        || !suite.tasks.iter().flat_map(|task| task.expect.answers()).all(is_declared)
+    {
+        return Err(Error::input(
+            "has no tasks, or some that expect a tool that it does not declare",
+        )
+        .about(&old.name)
+        .fix("ask for the report as its scanner wrote it"));
+    }
+    Ok(Suite::freeze(suite.tasks, suite.recipe, suite.gaps))
+}

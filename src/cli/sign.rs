@@ -1,0 +1,49 @@
+use std::path::{Path, PathBuf};
+
+use super::output;
+use crate::console::Console;
+use crate::error::{Error, Exit, Result};
+use crate::report::envelope::{self, Envelope};
+use crate::report::{Stored, verify};
+
+/// Sign a report with an Ed25519 key, as an in-toto statement in a DSSE envelope
+///
+/// The envelope holds the report whole, and every command that takes a report takes it too.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tooljury keygen --out key.pem
+  tooljury sign report.json --key key.pem")]
+pub struct Args {
+    report: PathBuf,
+    /// The private key, in PEM
+    #[arg(long, value_name = "FILE")]
+    key: PathBuf,
+    /// Where to save the envelope [default: NAME.dsse.json beside the report]
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+pub fn usual_name(report: &Path) -> PathBuf {
+    report.with_extension("dsse.json")
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Exit> {
+    let (key, stored) = (envelope::private_key(&args.key)?, Stored::read(&args.report)?);
+    if !verify::verify(&stored)?.mismatches.is_empty() {
+        let error = Error::input("does not verify, so it was not signed").about(&stored.name);
+        return Err(Error {
+            exit: Exit::GateFailed,
+            ..error.fix("`tooljury verify` names the differences")
+        });
+    }
+    let out = args.out.unwrap_or_else(|| usual_name(&args.report));
+    output::spare(&out, &[&args.key])?;
+    output::deliver(&output::json(&Envelope::sign(&stored.json, &key)), Some(&out))?;
+    console.note(format!(
+        "Signed as {} with the key {}",
+        out.display(),
+        envelope::key_id(&key.verifying_key())
+    ));
+    Ok(Exit::Done)
+}

@@ -1,0 +1,43 @@
+use std::path::{Path, PathBuf};
+
+use super::{output, reports};
+use crate::console::Console;
+use crate::error::{Exit, Result};
+use crate::render::{study, study_files};
+use crate::study::{Case, Study};
+use crate::text;
+
+/// Measure how much of some scores is the judge
+///
+/// Reports on the same tools and tasks are pooled, so judges that were run apart can be compared.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tooljury study report.json
+  tooljury study results/*.json --out-dir study")]
+pub struct Args {
+    #[arg(required = true, value_name = "REPORT")]
+    reports: Vec<PathBuf>,
+    /// Print the study as JSON
+    #[arg(long)]
+    json: bool,
+    /// Write tidy CSV tables and SVG plots into this folder
+    #[arg(long, value_name = "FOLDER")]
+    out_dir: Option<PathBuf>,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Exit> {
+    let reports = args.reports.iter().map(|path| Ok(reports::open(path, console)?.0));
+    let cases = Case::pool(reports.collect::<Result<_>>()?);
+    let found = Study::of(&cases);
+    args.out_dir.iter().try_for_each(|folder| save(&found, &cases, folder, console))?;
+    output::show(args.json, &found, || study::summary(&found))?;
+    Ok(Exit::Done)
+}
+
+pub fn save(study: &Study, cases: &[Case], folder: &Path, console: &Console) -> Result<()> {
+    let files = study_files::files(study, cases);
+    files.iter().try_for_each(|(name, bytes)| output::deliver(bytes, Some(&folder.join(name))))?;
+    console.note(format!("Wrote {} to {}", text::count(files.len(), "file"), folder.display()));
+    Ok(())
+}

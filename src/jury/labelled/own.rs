@@ -1,0 +1,45 @@
+//! A user's own labelled requests, for one surface.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Item, Table};
+use crate::error::Result;
+use crate::suite::{Expectation, Task};
+use crate::surface::Surface;
+use crate::text;
+
+pub fn read(path: &Path, surface: Surface) -> Result<Vec<Item>> {
+    let table = Table::read(path, ["request query", "tool label", "arguments", "id"], 2)?;
+    let surface = Arc::new(surface);
+    let (names, mut ids) = (Vec::from_iter(surface.tool_names()), HashSet::new());
+    let item = |(index, (line, [request, tool, arguments, id])): (usize, &(u64, [String; 4]))| {
+        let tool = Some(tool.trim()).filter(|tool| !tool.is_empty());
+        if let Some(tool) = tool.filter(|tool| !names.contains(tool)) {
+            let fix = format!(
+                "leave it empty for no call, or {}",
+                text::suggest(tool, names.iter().copied())
+            );
+            return Err(table
+                .error(*line, format!("there is no tool `{}`", text::clip(tool, 80)))
+                .fix(fix));
+        }
+        let id = Some(id.trim())
+            .filter(|id| !id.is_empty())
+            .map_or_else(|| (index + 1).to_string(), String::from);
+        if request.trim().is_empty() || !ids.insert(id.clone()) {
+            return Err(table
+                .error(*line, "the request is empty, or the id is not new")
+                .fix("give each row a request and an id of its own"));
+        }
+        let expect = Expectation {
+            tool: tool.map(String::from),
+            arguments: table.object(*line, arguments)?,
+            or: Vec::new(),
+        };
+        let task = Task { id, request: request.clone(), expect, ..Task::default() };
+        Ok(Item { task, surface: Arc::clone(&surface), is_held_out: true })
+    };
+    table.rows.iter().enumerate().map(item).collect()
+}

@@ -1,0 +1,140 @@
+//! What `verify` found, and the arithmetic behind a score.
+
+use super::style::{BOLD, DIM, foreign, label, of_score, paint};
+use super::tables::table;
+use crate::report::Report;
+use crate::report::verify::{Mismatch, Verification};
+use crate::score::statistics::{rounded, wilson};
+use crate::score::{Category, JudgeScore, Score, Standing, ToolScore, rubric};
+use crate::text::count;
+
+pub const SHOWN_MISMATCHES: usize = 10;
+
+pub fn passed(name: &str, report: &Report, verification: &Verification) -> String {
+    let score =
+        verification.score.value.map_or("no score".into(), |value| format!("score {value}"));
+    let findings = if verification.checked_findings {
+        count(report.defects.len(), "finding")
+    } else {
+        "no finding".into()
+    };
+    let incomplete = if verification.score.complete { "" } else { ", incomplete" };
+    format!(
+        "{}  {}: {score}{incomplete}. Recomputed the hashes, {}, {findings} and every figure.\n",
+        paint(of_score(100.0), "verified"),
+        foreign(name, 200),
+        count(report.ballots.len(), "ballot"),
+    )
+}
+
+pub fn failed(name: &str, problem: Option<&str>, mismatches: &[Mismatch]) -> String {
+    let cause = problem
+        .map_or_else(|| count(mismatches.len(), "difference"), |problem| foreign(problem, 400));
+    let mut text = format!("{}  {}: {cause}\n", paint(of_score(0.0), "failed"), foreign(name, 200));
+    for Mismatch { pointer, stated, recomputed } in mismatches.iter().take(SHOWN_MISMATCHES) {
+        let [stated, recomputed] =
+            [stated, recomputed].map(|value| foreign(&value.to_string(), 120));
+        text += &format!(
+            "  {}\n    stated      {stated}\n    recomputed  {recomputed}\n",
+            paint(BOLD, foreign(pointer, 120))
+        );
+    }
+    text
+}
+
+pub fn limits(limits: &[String]) -> String {
+    limits
+        .iter()
+        .map(|limit| format!("  {}\n", paint(DIM, format!("Not shown: {}", foreign(limit, 300)))))
+        .collect()
+}
+
+pub fn arithmetic(report: &Report, score: &Score) -> String {
+    let step =
+        |number: u8, title: &str| format!("\n{}\n", paint(BOLD, format!("{number}. {title}")));
+    let cell = |value: Option<f64>| value.map_or("-".into(), |value| value.to_string());
+    let tool = |tool: &ToolScore| {
+        let burden = format!("{:.2}", 100.0 / tool.declaration - 1.0);
+        [
+            tool.name.clone(),
+            tool.tasks.to_string(),
+            cell(tool.selection),
+            cell(tool.arguments),
+            burden,
+            cell(Some(tool.declaration)),
+        ]
+    };
+    let declaration = score.categories.declaration.value.unwrap_or_default();
+    let mut text =
+        step(1, "Tools: the kept judges' share of right ballots, and 100 ÷ (1 + burden)");
+    text += &table(
+        ["tool", "tasks", "selection", "arguments", "burden", "declaration"],
+        score.tools.iter().map(tool).collect(),
+    );
+    text += &format!("The declaration is the mean of the last column: {declaration}\n");
+
+    text += &step(2, "Each judge's total: its measured categories, by their weights");
+    let measured: Vec<Category> =
+        score.categories.named().into_iter().map(|(_, category)| category).collect();
+    let weight: f64 = measured
+        .iter()
+        .filter(|category| category.value.is_some())
+        .map(|category| category.weight)
+        .sum();
+    for JudgeScore { id, selection, arguments, restraint, total, .. } in &score.judges {
+        let values =
+            [*selection, *arguments, *restraint, Some(declaration)].into_iter().zip(&measured);
+        let terms = Vec::from_iter(
+            values
+                .filter_map(|(value, category)| Some(format!("{} × {}", category.weight, value?))),
+        );
+        let sum = total.map_or("absent".into(), |total| {
+            format!("({}) ÷ {weight} = {total}", terms.join(" + "))
+        });
+        text += &format!("{}: {sum}\n", foreign(id, 40));
+    }
+
+    let judges = score.judges.len();
+    let trimmed =
+        score.judges.iter().filter(|judge| judge.standing == Standing::TrimmedLow).count();
+    text += &step(
+        3,
+        &format!("Trimming: {} of {judges} judges is {trimmed} at each end", report.jury.trim),
+    );
+    let mut ranked = Vec::from_iter(&score.judges);
+    ranked.sort_by(|a, b| {
+        a.total.partial_cmp(&b.total).unwrap_or(std::cmp::Ordering::Equal).then(a.id.cmp(&b.id))
+    });
+    text += &table(
+        ["judge", "total", "standing"],
+        ranked.iter().map(|it| [it.id.clone(), cell(it.total), label(it.standing)]).collect(),
+    );
+    let (Some(value), Some(n), Some([low, high])) =
+        (score.value, score.effective_tasks, score.interval)
+    else {
+        return text + "Too few judges are present for a score.\n";
+    };
+
+    text += &step(4, "The score: the mean of the kept totals");
+    let kept = Vec::from_iter(
+        ranked
+            .iter()
+            .filter(|judge| judge.standing == Standing::Kept)
+            .map(|judge| cell(judge.total)),
+    );
+    text += &format!(
+        "({}) ÷ {} = {value}, grade {}\n",
+        kept.join(" + "),
+        kept.len(),
+        label(score.grade)
+    );
+
+    text += &step(5, "The interval: Wilson's, on the judged part");
+    let (fixed, judged) = (rubric::DECLARATION, weight - rubric::DECLARATION);
+    let share = rounded((weight * value - fixed * declaration) / judged / 100.0);
+    let [from, to] = wilson(share, n).map(rounded);
+    text + &format!(
+        "B = ({weight} × {value} − {fixed} × {declaration}) ÷ {judged} ÷ 100 = {share}, on n = {n} effective tasks: {from} to {to}\n\
+        Each end e becomes ({judged} × 100e + {fixed} × {declaration}) ÷ {weight}: {low} to {high}\n\n"
+    )
+}

@@ -1,0 +1,197 @@
+//! Two reports side by side: whether they compare, and what differs.
+
+mod paired;
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+pub use paired::{Flip, Paired};
+
+use super::Stored;
+use crate::digest;
+use crate::jury::discrepancy::{self, Discrepancy};
+use crate::lint::Basis;
+use crate::score::{self, Categories, Grade};
+use crate::suite::TYPED;
+use crate::text;
+
+#[derive(Serialize)]
+pub struct Comparison {
+    kind: &'static str,
+    schema_version: &'static str,
+    /// Whether the two scores measure the same thing.
+    pub comparable: bool,
+    /// Why they do not.
+    pub reasons: Vec<String>,
+    pub finding: Finding,
+    pub a: Side,
+    pub b: Side,
+    pub configuration: Vec<Discrepancy>,
+    pub tools: ToolChanges,
+    /// For each rule whose declared findings differ.
+    pub defects: Vec<RuleChange>,
+    /// Null without a common task.
+    pub paired: Option<Paired>,
+}
+
+/// What the two reports show together.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Finding {
+    /// One jury, and a real gain on the common tasks.
+    Improved,
+    /// One jury, and a real drop.
+    Regressed,
+    /// One jury, and no change that chance could not explain.
+    NoRealChange,
+    /// One jury, but no common task, or ballots are missing.
+    Undecided,
+    /// One surface before two juries. Neither is the winner.
+    JudgeSensitivity,
+    /// Surface and jury both differ, or the rubric does.
+    Unrelated,
+}
+
+/// Worked out from the ballots, whatever the report states.
+#[derive(Serialize)]
+pub struct Side {
+    pub sources: String,
+    pub tools: usize,
+    pub tasks: usize,
+    pub jury: String,
+    pub value: Option<f64>,
+    pub interval: Option<[f64; 2]>,
+    pub grade: Option<Grade>,
+    pub complete: bool,
+    pub categories: Categories,
+}
+
+#[derive(Serialize)]
+pub struct ToolChanges {
+    pub added: Vec<String>,
+    pub removed: Vec<String>,
+    pub changed: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct RuleChange {
+    pub rule: String,
+    pub new: usize,
+    pub gone: usize,
+}
+
+impl Comparison {
+    pub fn of(a: &Stored, b: &Stored) -> Self {
+        let (first, second) = (&a.report, &b.report);
+        let same_rubric = first.rubric.version == second.rubric.version;
+        let same_jury = first.jury.fingerprint == second.jury.fingerprint;
+        let same_protocol =
+            first.suite.protocol == second.suite.protocol && first.suite.protocol != TYPED;
+        let conditions = [
+            (same_rubric, "the rubrics differ"),
+            (first.rubric.ruleset == second.rubric.ruleset, "the rulesets differ"),
+            (same_jury, "the juries are configured differently"),
+            (
+                first.suite.hash == second.suite.hash || same_protocol,
+                "the suites are neither the same nor generated in the same way",
+            ),
+        ];
+        let reasons: Vec<_> = conditions
+            .into_iter()
+            .filter(|(holds, _)| !holds)
+            .map(|(_, reason)| reason.into())
+            .collect();
+
+        let (sides, paired) = ([a, b].map(Side::of), Paired::of(a, b));
+        let finding = match paired
+            .as_ref()
+            .map(|paired| &paired.difference)
+            .filter(|_| sides.iter().all(|side| side.complete))
+        {
+            _ if same_rubric && !same_jury && first.surface.hash == second.surface.hash => {
+                Finding::JudgeSensitivity
+            }
+            _ if !same_rubric || !same_jury => Finding::Unrelated,
+            None => Finding::Undecided,
+            Some(difference) if difference.is_gain() => Finding::Improved,
+            Some(difference) if difference.is_loss() => Finding::Regressed,
+            Some(_) => Finding::NoRealChange,
+        };
+        let (tools, defects) = (ToolChanges::of(a, b), rule_changes(a, b));
+        let [a, b] = sides;
+        Self {
+            kind: "agent-tool-comparison",
+            schema_version: "1.0",
+            comparable: reasons.is_empty(),
+            reasons,
+            finding,
+            a,
+            b,
+            configuration: discrepancy::between(&first.jury, &second.jury),
+            tools,
+            defects,
+            paired,
+        }
+    }
+}
+
+impl Side {
+    fn of(stored: &Stored) -> Self {
+        let score = score::compute(&stored.evidence());
+        Self {
+            sources: text::list(stored.surface.sources.iter().map(|source| &source.name)),
+            tools: score.tools.len(),
+            tasks: stored.report.suite.tasks.len(),
+            jury: stored.report.jury.name.clone(),
+            value: score.value,
+            interval: score.interval,
+            grade: score.grade,
+            complete: score.complete,
+            categories: score.categories,
+        }
+    }
+}
+
+impl ToolChanges {
+    fn of(a: &Stored, b: &Stored) -> Self {
+        let [before, after]: [IndexMap<_, _>; 2] = [a, b].map(|stored| {
+            stored
+                .surface
+                .callable()
+                .into_iter()
+                .map(|tool| (tool.name().to_owned(), digest::of_json(tool)))
+                .collect()
+        });
+        let only = |these: &IndexMap<String, _>, those: &IndexMap<String, _>| {
+            these.keys().filter(|name| !those.contains_key(*name)).cloned().collect()
+        };
+        let changed =
+            after.iter().filter(|(name, hash)| before.get(*name).is_some_and(|old| old != *hash));
+        Self {
+            added: only(&after, &before),
+            removed: only(&before, &after),
+            changed: changed.map(|(name, _)| name.clone()).collect(),
+        }
+    }
+}
+
+fn rule_changes(a: &Stored, b: &Stored) -> Vec<RuleChange> {
+    let [before, after]: [HashSet<_>; 2] = [a, b].map(|stored| {
+        let declared =
+            stored.report.defects.iter().filter(|defect| defect.basis == Basis::Declared);
+        declared.map(|defect| (&defect.rule, &defect.tool, &defect.pointer)).collect()
+    });
+    let mut counts = HashMap::<_, [usize; 2]>::new();
+    for finding in before.symmetric_difference(&after) {
+        counts.entry(finding.0).or_default()[usize::from(before.contains(finding))] += 1;
+    }
+    let mut changes = Vec::from_iter(counts.into_iter().map(|(rule, [new, gone])| RuleChange {
+        rule: rule.clone(),
+        new,
+        gone,
+    }));
+    changes.sort_by(|a, b| (b.new + b.gone, &a.rule).cmp(&(a.new + a.gone, &b.rule)));
+    changes
+}

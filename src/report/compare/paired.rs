@@ -1,0 +1,121 @@
+//! The tasks that two reports share, and how they fared in each.
+
+use std::collections::{HashMap, VecDeque};
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use crate::digest;
+use crate::jury::{Ballot, Outcome};
+use crate::report::Stored;
+use crate::score::Evidence;
+use crate::score::paired::{self, Difference, Shift};
+use crate::score::statistics::rounded;
+use crate::suite::{Suite, Task};
+
+/// A task has flipped when its credit moved this far.
+const FLIP: f64 = 0.5;
+
+#[derive(Serialize)]
+pub struct Paired {
+    #[serde(flatten)]
+    pub difference: Difference,
+    /// The largest drop first. Their p-values are not corrected for their number.
+    pub tools: Vec<ToolDifference>,
+    /// The largest move first.
+    pub flipped: Vec<Flip>,
+}
+
+#[derive(Serialize)]
+pub struct ToolDifference {
+    /// Null for the no-call tasks.
+    pub tool: Option<String>,
+    #[serde(flatten)]
+    pub difference: Difference,
+}
+
+#[derive(Serialize)]
+pub struct Flip {
+    /// Its id in the first report.
+    pub task: String,
+    pub request: String,
+    pub expected: Option<String>,
+    pub before: f64,
+    pub after: f64,
+    /// In each report, how many ballots gave each answer, the commonest first.
+    pub answers: [IndexMap<String, usize>; 2],
+}
+
+impl Paired {
+    pub fn of(a: &Stored, b: &Stored) -> Option<Self> {
+        let suites = common_tasks(a, b).map(|tasks| Suite::freeze(tasks, None, Vec::new()));
+        let [first, second] = [(a, &suites[0]), (b, &suites[1])]
+            .map(|(stored, suite)| Evidence { suite, ..stored.evidence() });
+        let mut shifts = paired::shifts(&first, &second);
+        let difference = Difference::of(shifts.iter().copied())?;
+
+        let mut by_tool = IndexMap::<_, Vec<_>>::new();
+        for shift in &shifts {
+            by_tool.entry(&suites[0].tasks[shift.task].expect.tool).or_default().push(*shift);
+        }
+        let of_tool = |(tool, shifts): (&Option<String>, _)| {
+            Some(ToolDifference { tool: tool.clone(), difference: Difference::of(shifts)? })
+        };
+        let mut tools: Vec<_> = by_tool.into_iter().filter_map(of_tool).collect();
+        tools.sort_by(|a, b| a.difference.change.total_cmp(&b.difference.change));
+
+        let reach = |shift: &Shift| rounded((shift.after - shift.before).abs());
+        shifts.retain(|shift| reach(shift) >= FLIP);
+        shifts.sort_by(|a, b| reach(b).total_cmp(&reach(a)));
+        let cast = [a, b].map(|stored| by_task(&stored.report.ballots));
+        let flip = |shift: Shift| {
+            let task = &suites[0].tasks[shift.task];
+            Flip {
+                task: task.id.clone(),
+                request: task.request.clone(),
+                expected: task.expect.tool.clone(),
+                before: rounded(100.0 * shift.before),
+                after: rounded(100.0 * shift.after),
+                answers: [0, 1]
+                    .map(|side| answers(&cast[side][suites[side].tasks[shift.task].id.as_str()])),
+            }
+        };
+        Some(Self { difference, tools, flipped: shifts.into_iter().map(flip).collect() })
+    }
+}
+
+/// Tasks are the same when they ask and expect the same, whatever their ids.
+fn common_tasks(a: &Stored, b: &Stored) -> [Vec<Task>; 2] {
+    let scores_arguments = !a.report.is_screening() || !b.report.is_screening();
+    let key = |task: &Task| {
+        let answers = task
+            .expect
+            .answers()
+            .map(|(tool, arguments)| (tool, arguments.filter(|_| scores_arguments)));
+        digest::of_json(&(&task.request, task.view, Vec::from_iter(answers)))
+    };
+    let mut others = HashMap::<_, VecDeque<_>>::new();
+    for task in &b.report.suite.tasks {
+        others.entry(key(task)).or_default().push_back(task);
+    }
+    let pair = |task: &Task| Some((task.clone(), others.get_mut(&key(task))?.pop_front()?.clone()));
+    a.report.suite.tasks.iter().filter_map(pair).unzip::<_, _, Vec<_>, Vec<_>>().into()
+}
+
+fn by_task(ballots: &[Ballot]) -> HashMap<&str, Vec<&Ballot>> {
+    let mut cast = HashMap::<_, Vec<_>>::new();
+    ballots.iter().for_each(|ballot| cast.entry(ballot.task.as_str()).or_default().push(ballot));
+    cast
+}
+
+fn answers(cast: &[&Ballot]) -> IndexMap<String, usize> {
+    let mut counts = IndexMap::<_, usize>::new();
+    for ballot in cast {
+        let fault =
+            if ballot.outcome == Outcome::WrongArguments { " (wrong arguments)" } else { "" };
+        *counts.entry(format!("{}{fault}", ballot.choice().unwrap_or("(missing)"))).or_default() +=
+            1;
+    }
+    counts.sort_by(|_, a, _, b| b.cmp(a));
+    counts
+}

@@ -1,0 +1,62 @@
+//! Whether each ballot is there once, makes sense, and has the outcome that its answer earns.
+
+use std::collections::{HashMap, HashSet};
+
+use rayon::prelude::*;
+
+use super::Mismatch;
+use crate::jury::{Ballot, Matcher, Status};
+use crate::score::Evidence;
+
+pub fn check(evidence: &Evidence, at: &str) -> Vec<Mismatch> {
+    let Evidence { surface, suite, jury, ballots, .. } = *evidence;
+    let matcher = Matcher::new(surface);
+    let tasks: HashMap<_, _> = suite.tasks.iter().map(|task| (&task.id, task)).collect();
+    let judges: HashMap<_, _> = jury.judges.iter().map(|judge| (&judge.id, judge)).collect();
+    let fault = |(index, ballot): (usize, &Ballot)| {
+        let wrong = |field: &str, stated: &dyn ToString, wanted: &str| {
+            Some(Mismatch::new(format!("{at}/{index}/{field}"), stated.to_string(), wanted))
+        };
+        let Some(judge) = judges.get(&ballot.judge) else {
+            return wrong("judge", &ballot.judge, "a judge of the jury");
+        };
+        let Some(task) = tasks.get(&ballot.task) else {
+            return wrong("task", &ballot.task, "a task of the suite");
+        };
+        if ballot.repeat >= jury.repeats {
+            return wrong("repeat", &ballot.repeat, "a number below the jury's repeats");
+        }
+        match &ballot.tool {
+            Some(tool) if ballot.status != Status::Answered => {
+                return wrong("tool", tool, "no tool, as it is not answered");
+            }
+            Some(tool) if !matcher.declares(tool) => return wrong("tool", tool, "a declared tool"),
+            _ => {}
+        }
+        // Leaving the arguments out must not spare them from being judged.
+        let filled = (judge.fills_arguments && ballot.arguments.is_none())
+            .then(|| Ballot { arguments: Some(Default::default()), ..ballot.clone() });
+        let (outcome, _) = matcher.outcome(filled.as_ref().unwrap_or(ballot), task);
+        (outcome != ballot.outcome)
+            .then(|| Mismatch::new(format!("{at}/{index}/outcome"), ballot.outcome, outcome))
+    };
+    let mut mismatches: Vec<_> = ballots.par_iter().enumerate().filter_map(fault).collect();
+
+    let distinct: HashSet<_> =
+        ballots.iter().map(|ballot| (&ballot.judge, &ballot.task, ballot.repeat)).collect();
+    let wanted = jury.judges.len() * suite.tasks.len() * jury.repeats as usize;
+    if [distinct.len(), ballots.len()] != [wanted; 2] {
+        let stated = format!("{} ballots, {} of them distinct", ballots.len(), distinct.len());
+        mismatches.push(Mismatch::new(
+            at,
+            stated,
+            format!("{wanted}: one for each judge, task and repeat"),
+        ));
+    }
+    let mut expected =
+        suite.tasks.iter().flat_map(|task| task.expect.answers()).filter_map(|(tool, _)| tool);
+    let undeclared = expected.find(|tool| !matcher.declares(tool));
+    mismatches
+        .extend(undeclared.map(|tool| Mismatch::new("/suite/tasks", tool, "a declared tool")));
+    mismatches
+}

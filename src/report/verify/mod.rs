@@ -1,0 +1,162 @@
+//! Working a report out again from what it holds, with no key, model or network.
+
+mod ballots;
+mod figures;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{Rubric, Scanner, Stored};
+use crate::digest;
+use crate::error::{Error, Result};
+use crate::jury::{ballots_hash, fingerprint};
+use crate::lint::{self, Defect, Scan};
+use crate::score::{self, Score};
+use crate::suggest::Trial;
+use crate::suite::{Suite, TYPED};
+use crate::text;
+
+/// Something that the report states, and what it should be.
+#[derive(Serialize)]
+pub struct Mismatch {
+    pub pointer: String,
+    pub stated: Value,
+    pub recomputed: Value,
+}
+
+pub struct Verification {
+    /// Causes before their effects: hashes, ballots, findings, figures.
+    pub mismatches: Vec<Mismatch>,
+    /// False for a ruleset that this version does not have.
+    pub checked_findings: bool,
+    /// From the stated outcomes and findings.
+    pub score: Score,
+}
+
+pub fn verify(stored: &Stored) -> Result<Verification> {
+    let (report, known) = (&stored.report, Rubric::current());
+    if report.rubric.version != known.version {
+        let version = text::clip(&report.rubric.version, 40);
+        let error = Error::input(format!(
+            "was scored under rubric {version}, and this tooljury knows {}",
+            known.version
+        ));
+        return Err(error.about(&stored.name).fix("upgrade tooljury"));
+    }
+    let checked_findings = report.rubric.ruleset == known.ruleset;
+    let ((mut mismatches, of_ballots), (of_findings, score)) = rayon::join(
+        || (hashes(stored), ballots::check(&stored.evidence(), "/ballots")),
+        || (checked_findings.then(|| findings(stored)), score::compute(&stored.evidence())),
+    );
+    mismatches.extend(of_ballots.into_iter().chain(of_findings.into_iter().flatten()));
+
+    let mut recomputed = score.clone();
+    // The wording of a reason is a scanner's own, and the rest of these it may leave out.
+    if report.scanner.name != Scanner::this().name {
+        recomputed.provisional_reasons.clone_from(&report.score.provisional_reasons);
+    }
+    let (mut stated, mut recomputed) = (json!(report.score), json!(recomputed));
+    for optional in ["baselines", "untested", "origins"]
+        .into_iter()
+        .filter(|field| stored.json["score"].get(field).is_none())
+    {
+        (stated[optional], recomputed[optional]) = (Value::Null, Value::Null);
+    }
+    figures::compare("/score", &stated, &recomputed, &mut mismatches);
+    mismatches.extend(trials(stored));
+    Ok(Verification { mismatches, checked_findings, score })
+}
+
+impl Mismatch {
+    fn new(pointer: impl Into<String>, stated: impl Serialize, recomputed: impl Serialize) -> Self {
+        Self { pointer: pointer.into(), stated: json!(stated), recomputed: json!(recomputed) }
+    }
+}
+
+/// Over the JSON as it was written, so that a field that this version does not know still counts.
+fn hashes(stored: &Stored) -> Vec<Mismatch> {
+    let json = &stored.json;
+    let recipe = Some(&json["suite"]["recipe"]).filter(|recipe| !recipe.is_null());
+    let recomputed = [
+        ("/surface/hash", digest::of_json(&json["surface"]["tools"])),
+        ("/suite/hash", digest::of_json(&json["suite"]["tasks"])),
+        ("/suite/protocol", recipe.map_or(TYPED.into(), digest::of_json)),
+        ("/jury/fingerprint", fingerprint(&json["jury"])),
+        ("/ballots_hash", ballots_hash(&stored.report.ballots)),
+    ];
+    let mismatch = |(pointer, hash): (&str, String)| {
+        let stated = json.pointer(pointer)?.as_str().filter(|stated| *stated != hash)?;
+        Some(Mismatch::new(pointer, stated, hash))
+    };
+    recomputed.into_iter().filter_map(mismatch).collect()
+}
+
+/// Order, wording, file positions and waivers are not a ruleset's to decide.
+fn findings(stored: &Stored) -> Vec<Mismatch> {
+    let report = &stored.report;
+    let scan = Scan { suite: &report.suite, jury: &report.jury, ballots: &report.ballots };
+    let essence = |defect: &Defect| {
+        let Defect { rule, tool, pointer, basis, severity, confidence, ballots, .. } = defect;
+        let mut ballots = Vec::from_iter(ballots.iter().map(|id| (&id.task, &id.judge, id.repeat)));
+        ballots.sort();
+        json!([rule, tool, pointer, severity, basis, confidence, ballots])
+    };
+    let mut expected = indexmap::IndexMap::<_, usize>::new();
+    for defect in lint::defects(&stored.surface, Some(scan)) {
+        *expected.entry(essence(&defect)).or_default() += 1;
+    }
+    let mut mismatches = Vec::new();
+    for (index, stated) in report.defects.iter().map(essence).enumerate() {
+        match expected.get_mut(&stated) {
+            Some(left @ 1..) => *left -= 1,
+            _ => mismatches.push(Mismatch::new(
+                format!("/defects/{index}"),
+                stated,
+                "no such finding",
+            )),
+        }
+    }
+    let lacking = expected.into_iter().filter(|(_, left)| *left > 0);
+    mismatches
+        .extend(lacking.map(|(finding, _)| Mismatch::new("/defects", "no such finding", finding)));
+    mismatches
+}
+
+fn trials(stored: &Stored) -> Vec<Mismatch> {
+    let (mut mismatches, positions) = (Vec::new(), stored.surface.positions());
+    for (index, suggestion) in stored.report.suggestions.iter().enumerate() {
+        let at = format!("/suggestions/{index}");
+        let position = positions.get(suggestion.tool.as_str());
+        let Some((&position, tool)) =
+            position.and_then(|at| Some((at, suggestion.applied_to(&stored.surface.tools[*at])?)))
+        else {
+            mismatches.push(Mismatch::new(
+                format!("{at}/patch"),
+                &suggestion.patch,
+                "a patch that fits a declared tool",
+            ));
+            continue;
+        };
+        let Some(trial) = &suggestion.trial else { continue };
+        let mut changed = stored.surface.clone();
+        changed.tools[position].json = tool;
+        let suite = Suite::freeze(trial.tasks.clone(), None, Vec::new());
+        for (surface, ballots, run) in
+            [(&stored.surface, &trial.before, "before"), (&changed, &trial.after, "after")]
+        {
+            let evidence = score::Evidence {
+                surface,
+                suite: &suite,
+                jury: &trial.jury,
+                ballots,
+                defects: &[],
+            };
+            mismatches.extend(ballots::check(&evidence, &format!("{at}/trial/{run}")));
+        }
+        let ballots = [trial.before.clone(), trial.after.clone()];
+        let again =
+            Trial::judge(&stored.surface, &suggestion.tool, suite, trial.jury.clone(), ballots);
+        figures::compare(&format!("{at}/trial"), &json!(trial), &json!(again), &mut mismatches);
+    }
+    mismatches
+}

@@ -1,0 +1,59 @@
+//! Our figures and signatures, checked by other programs.
+
+use std::process::Command;
+
+use crate::support::bench::{Bench, MUDDLE};
+use crate::support::{Run, Sandbox, published_reports, repository};
+
+fn python(sandbox: &Sandbox, script: &str, arguments: &[String]) -> Run {
+    let script = repository("tests/reference").join(script);
+    Run::of(Command::new("python").arg(script).args(arguments).current_dir(sandbox.path("")))
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_script_written_from_the_spec_recomputes_every_published_score() {
+    let bench = Bench::new();
+    let mut report = bench.scan("five.json", &["--repeats", "2"]);
+    python(
+        &bench.sandbox,
+        "recompute.py",
+        &[published_reports(), vec!["five.json".into()]].concat(),
+    )
+    .exits(0);
+    report["score"]["interval"][0] = 1.into();
+    python(bench.sandbox.write("five.json", report), "recompute.py", &["five.json".into()])
+        .exits(1);
+}
+
+#[test]
+#[ignore = "needs Python with tests/requirements.txt"]
+fn the_statistics_are_those_of_scipy_and_krippendorff() {
+    let bench = Bench::new();
+    for (name, sentence) in [
+        ("a.json", "It is quick."),
+        ("b.json", "It needs no key."),
+        ("c.json", "It works at night."),
+        ("d.json", MUDDLE),
+    ] {
+        bench.append_to_description(sentence);
+        bench.scan(name, &[]);
+    }
+    bench.run(&["study", "a.json", "b.json", "c.json", "d.json", "--out-dir", "."]).exits(0);
+    bench
+        .sandbox
+        .write("comparison.json", &bench.run(&["compare", "a.json", "b.json", "--json"]).stdout);
+    python(&bench.sandbox, "study_figures.py", &[]).exits(0);
+}
+
+#[test]
+#[ignore = "needs Python with tests/requirements.txt"]
+fn securesystemslib_accepts_our_signature_and_we_its() {
+    let bench = Bench::new();
+    bench.scan("report.json", &[]);
+    bench.run(&["keygen", "--out", "key.pem"]).exits(0);
+    bench.run(&["sign", "report.json", "--key", "key.pem"]).exits(0);
+    python(&bench.sandbox, "countersign.py", &[]).exits(0);
+    bench.run(&["verify", "theirs.dsse.json", "--key", "theirs.pub.pem"]).exits(0);
+    bench.run(&["verify", "theirs.dsse.json", "--key", "key.pub.pem"]).exits(1);
+}

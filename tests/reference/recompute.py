@@ -1,0 +1,116 @@
+"""Recomputes reports' scores from SPEC.md's formulas alone, with the standard library.
+
+Usage: python recompute.py REPORT...
+"""
+
+import json
+import math
+import sys
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+WEIGHTS = {"selection": 45, "arguments": 30, "restraint": 10}
+DECLARATION = 15
+COSTS = {"error": 1.0, "warning": 0.25, "note": 0.05}
+Z = 1.959964
+
+
+def mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return sum(known) / len(known) if known else None
+
+
+def declaration(report: Any) -> float:
+    burdens: dict[str | None, float] = defaultdict(float)
+    for defect in report["defects"]:
+        if defect.get("basis", "declared") == "declared":
+            burdens[defect["tool"]] += COSTS[defect["severity"]]
+    names = {tool["name"] for tool in report["surface"]["tools"]}
+    return sum(100 / (1 + burdens[name] + burdens[None]) for name in names) / len(names)
+
+
+def strata(report: Any) -> dict[str, list[list[str]]]:
+    """For each category, the groups of task ids that weigh equally."""
+    tasks = defaultdict(list)
+    for task in report["suite"]["tasks"]:
+        tasks[task["expect"]["tool"]].append(task["id"])
+    tools = report["surface"]["tools"]
+    skills = {tool["name"] for tool in tools if tool.get("x-tooljury", {}).get("kind") == "skill"}
+    return {
+        "selection": [ids for tool, ids in tasks.items() if tool],
+        "arguments": [ids for tool, ids in tasks.items() if tool and tool not in skills],
+        "restraint": [ids for tool, ids in tasks.items() if not tool],
+    }
+
+
+def recompute(report: Any) -> list[float]:
+    """The score and the ends of its interval; nothing when there is no score."""
+    jury, groups, fixed = report["jury"], strata(report), declaration(report)
+    outcomes = defaultdict(list)
+    missing: dict[str, int] = defaultdict(int)
+    for ballot in report["ballots"]:
+        if ballot["status"] == "missing":
+            missing[ballot["judge"]] += 1
+        else:
+            outcomes[ballot["judge"], ballot["task"]].append(ballot["outcome"])
+
+    def value(judge: str, category: str) -> float | None:
+        counts = ["right", "wrong-arguments"] if category == "selection" else ["right"]
+        return mean(
+            mean(mean(outcome in counts for outcome in outcomes[judge, task]) for task in tasks)
+            for tasks in groups[category]
+        )
+
+    each = len(report["suite"]["tasks"]) * jury["repeats"]
+    present = [judge["id"] for judge in jury["judges"] if missing[judge["id"]] / each <= 0.1]
+    if 2 * len(present) <= len(jury["judges"]):
+        return []
+    fills = all(judge["fills_arguments"] for judge in jury["judges"])
+    measured = {
+        category: weight
+        for category, weight in WEIGHTS.items()
+        if (fills or category != "arguments")
+        and all(value(judge, category) is not None for judge in present)
+    }
+    whole = sum(measured.values())
+
+    def judged(judge: str) -> float:
+        return sum(weight * (value(judge, name) or 0) for name, weight in measured.items()) / whole
+
+    def points(share: float) -> float:
+        return (whole * 100 * share + DECLARATION * fixed) / (whole + DECLARATION)
+
+    trimmed = math.floor(round(jury["trim"] * len(jury["judges"]), 6))
+    trimmed = min(trimmed, (len(present) - 1) // 2)
+    present.sort(key=lambda judge: (round(points(judged(judge)), 6), judge))
+    kept = present[trimmed : len(present) - trimmed]
+    share = sum(map(judged, kept)) / len(kept)
+
+    weights: dict[str, float] = defaultdict(float)
+    for category, weight in measured.items():
+        answered = [
+            [task for task in tasks if any(outcomes[judge, task] for judge in kept)]
+            for tasks in groups[category]
+        ]
+        for tasks in answered:
+            for task in tasks:
+                weights[task] += weight / whole / sum(map(bool, answered)) / len(tasks)
+    n = 1 / sum(weight**2 for weight in weights.values())
+    reach = Z * math.sqrt(max(share * (1 - share), 0) / n + Z**2 / (4 * n**2))
+    ends = [(share + Z**2 / (2 * n) + side) / (1 + Z**2 / n) for side in (-reach, reach)]
+    return [points(figure) for figure in [share, *ends]]
+
+
+def agrees(path: str) -> bool:
+    report = json.loads(Path(path).read_text(encoding="utf-8"))
+    score, ours = report["score"], recompute(report)
+    stated = [] if score["value"] is None else [score["value"], *score["interval"]]
+    print(f"{path}: stated {stated}, recomputed {[round(figure, 6) for figure in ours]}")
+    return len(stated) == len(ours) and all(abs(a - b) < 2e-6 for a, b in zip(stated, ours))
+
+
+if __name__ == "__main__":
+    results = [agrees(path) for path in sys.argv[1:]]
+    sys.exit(0 if results and all(results) else 1)
