@@ -64,8 +64,7 @@ pub async fn poll(
     let mut record = jury.record(1, console).await?;
     let (bar, quiet) = (console.steps("items", items.len()), Console::new(true));
     let ask = async |items: &[Item]| {
-        let suite =
-            Suite::freeze(items.iter().map(|item| item.task.clone()).collect(), None, Vec::new());
+        let suite = suite_of(items);
         // Another order for each surface, or a tool that stands first in the data would always do so.
         let seed = crate::digest::rng(seed, &[&suite.hash]).next_u64();
         let polled = jury
@@ -106,13 +105,16 @@ pub fn case(name: String, items: &[Item], mut jury: JuryRecord, ballots: Vec<Bal
         };
         jury.layouts = items.iter().map(layout).collect();
     }
-    let suite =
-        Suite::freeze(items.iter().map(|item| item.task.clone()).collect(), None, Vec::new());
+    let suite = suite_of(items);
     let mut case = Case::new(name, Surface::of_tools(tools), suite, &jury, Vec::new());
     case.jury.spent = jury.spent;
     case.jury.fingerprint = jury.fingerprint.clone();
     case.seat(jury, ballots);
     case
+}
+
+fn suite_of(items: &[Item]) -> Suite {
+    Suite::freeze(items.iter().map(|item| item.task.clone()).collect(), None, Vec::new())
 }
 
 impl Calibration {

@@ -18,8 +18,9 @@ type Replies = IndexMap<String, HashMap<String, Result<Reply, Failure>>>;
 /// `path` is a CSV file, or the leaderboard's folder of one model's results or of several.
 pub fn ballots(path: &Path, items: &[Item]) -> Result<(JuryRecord, Vec<Ballot>)> {
     let replies = if path.is_dir() { of_leaderboard(path)? } else { of_table(path)? };
+    let judges = replies.keys().map(|judge| JudgeRecord::recorded(judge)).collect();
     let mut ballots = Vec::new();
-    for (judge, mut replies) in replies.clone() {
+    for (judge, mut replies) in replies {
         if !items.iter().any(|item| replies.contains_key(&item.task.id)) {
             let error = Error::input(format!("no answer of `{judge}` has the id of an item"))
                 .about(path.display());
@@ -43,7 +44,6 @@ pub fn ballots(path: &Path, items: &[Item]) -> Result<(JuryRecord, Vec<Ballot>)>
             ballots.push(Ballot::blank(&judge, task, 0).answer(&reply, task, &matcher));
         }
     }
-    let judges = replies.keys().map(|judge| JudgeRecord::recorded(judge)).collect();
     Ok((JuryRecord::new("recorded".into(), DEFAULT_TRIM, 1, None, judges), ballots))
 }
 

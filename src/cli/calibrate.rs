@@ -1,3 +1,4 @@
+use std::cell::LazyCell;
 use std::path::PathBuf;
 
 use rand::seq::SliceRandom;
@@ -86,7 +87,7 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     if let Some(folder) = &args.verdicts {
         calibration.published = published::check(folder, &cases[0])?;
     }
-    let study = Study::of(&cases);
+    let study = LazyCell::new(|| Study::of(&cases));
     args.out_dir
         .iter()
         .try_for_each(|folder| super::study::save(&study, &cases, folder, console))?;
@@ -94,7 +95,7 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let (mut result, mut shown) =
         (serde_json::json!(calibration), render::study::calibration(&calibration));
     if args.study {
-        result["study"] = serde_json::json!(study);
+        result["study"] = serde_json::json!(*study);
         shown += &format!("\n{}", render::study::summary(&study));
     }
     output::show(args.json, &result, || shown)?;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::console::Console;
 use crate::error::Result;
 use crate::jury::Config;
-use crate::surface::{self, Filter, ReadOptions, Surface, Variables, oauth};
+use crate::surface::{self, Filter, ReadOptions, Source, Surface, Variables, oauth};
 use crate::text;
 
 #[derive(Clone, clap::Args)]
@@ -139,7 +139,7 @@ impl SourceArgs {
             timeout: selection.timeout,
         };
         let surface = surface::read(&options, console).await?;
-        let sources = text::list(surface.sources.iter().map(|source| &source.name));
+        let sources = Source::names(&surface.sources);
         console.note(format!("Read {} from {sources}", text::count(surface.tools.len(), "tool")));
         Ok(surface)
     }

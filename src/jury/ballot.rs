@@ -97,6 +97,10 @@ impl Outcome {
     pub fn is_right_choice(self) -> bool {
         matches!(self, Self::Right | Self::WrongArguments)
     }
+
+    pub fn is_mistake(self) -> bool {
+        !matches!(self, Self::Right | Self::Unscored)
+    }
 }
 
 /// SHA-256 of what the ballots say, whatever their order and whatever else is noted on them.

@@ -4,11 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use super::findings;
 use super::style::{BOLD, CAUTION, DIM, bar, column, dollars, figure, foreign, of_score, paint};
-use crate::jury::{Ballot, Outcome};
+use crate::jury::Ballot;
 use crate::lint::Defect;
 use crate::report::Report;
 use crate::score::{Baselines, OriginScore, Standing, ToolScore};
 use crate::suite::{Task, View};
+use crate::surface::Source;
 use crate::text::{self, count};
 
 const WORST_TOOLS: usize = 5;
@@ -30,7 +31,7 @@ pub fn summary(report: &Report) -> String {
 
 fn verdict(report: &Report) -> Vec<String> {
     let score = &report.score;
-    let sources = text::list(report.surface.sources.iter().map(|source| &source.name));
+    let sources = Source::names(&report.surface.sources);
     let (tools, tasks) =
         (count(report.surface.tools.len(), "tool"), count(report.suite.tasks.len(), "task"));
     let subject = format!(
@@ -102,14 +103,8 @@ fn judges(report: &Report) -> Vec<String> {
 }
 
 fn worst_tools(report: &Report) -> Vec<String> {
-    let merit = |tool: &ToolScore| Some(tool.selection? + tool.arguments.or(tool.selection)?);
-    let mut worst: Vec<_> = report
-        .score
-        .tools
-        .iter()
-        .filter(|tool| merit(tool).is_some_and(|merit| merit < 200.0))
-        .collect();
-    worst.sort_by(|a, b| merit(a).partial_cmp(&merit(b)).unwrap_or(std::cmp::Ordering::Equal));
+    let mut worst = Vec::from_iter(report.score.tools.iter().filter(|tool| tool.has_mistakes()));
+    worst.sort_by(|a, b| a.merit().total_cmp(&b.merit()));
     if worst.is_empty() {
         return Vec::new();
     }
@@ -154,10 +149,10 @@ fn example<'a>(report: &'a Report, tool: &ToolScore) -> Option<(&'a Task, &'a Ba
         report.suite.tasks.iter().filter(|task| task.expect.tool.as_ref() == Some(&tool.name));
     let tasks: HashMap<_, _> = own_tasks.map(|task| (&task.id, task)).collect();
     let rival = tool.confused_with.first().map(|rival| &rival.tool);
-    let mistakes = report.ballots.iter().filter(|ballot| {
-        kept.contains(&ballot.judge)
-            && !matches!(ballot.outcome, Outcome::Right | Outcome::Unscored)
-    });
+    let mistakes = report
+        .ballots
+        .iter()
+        .filter(|ballot| kept.contains(&ballot.judge) && ballot.outcome.is_mistake());
     let mistakes = mistakes.filter_map(|ballot| Some((*tasks.get(&ballot.task)?, ballot)));
     mistakes.min_by_key(|(_, ballot)| rival.is_some() && ballot.tool.as_ref() != rival)
 }

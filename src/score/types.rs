@@ -166,6 +166,17 @@ impl Grade {
     }
 }
 
+impl ToolScore {
+    /// Selection and arguments together, from 0 to 200. An untested tool has lost nothing.
+    pub fn merit(&self) -> f64 {
+        self.selection.map_or(200.0, |selection| selection + self.arguments.unwrap_or(selection))
+    }
+
+    pub fn has_mistakes(&self) -> bool {
+        self.merit() < 200.0
+    }
+}
+
 impl Categories {
     pub fn named(&self) -> [(&'static str, Category); 4] {
         [

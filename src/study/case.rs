@@ -9,8 +9,7 @@ use crate::lint::Defect;
 use crate::report::Stored;
 use crate::score::Evidence;
 use crate::suite::{Suite, Task};
-use crate::surface::Surface;
-use crate::text;
+use crate::surface::{Source, Surface};
 
 pub struct Case {
     pub name: String,
@@ -31,10 +30,7 @@ impl Case {
         for Stored { report, surface, .. } in reports {
             let key = (report.surface.hash, report.suite.hash.clone(), report.jury.repeats);
             let case = cases.entry(key).or_insert_with(|| {
-                let name = unused(
-                    text::list(surface.sources.iter().map(|source| &source.name)),
-                    &mut names,
-                );
+                let name = unused(Source::names(&surface.sources), &mut names);
                 Self::new(name, surface, report.suite, &report.jury, report.defects)
             });
             case.seat(report.jury, report.ballots);

@@ -18,7 +18,7 @@ use crate::console::Console;
 use crate::error::Result;
 use crate::jury::Jury;
 use crate::model::{Client, embedded};
-use crate::score::{Evidence, Score, ToolScore};
+use crate::score::{Evidence, Score};
 use crate::suite::{ModelWriter, Suite, Task};
 use crate::surface::Surface;
 use crate::text::words;
@@ -45,16 +45,13 @@ pub fn worst_tools<'a>(evidence: &Evidence, score: &'a Score) -> Vec<&'a str> {
         .iter()
         .filter(|defect| defect.pointer == "/description" && defect.waived.is_none());
     let faulted: HashSet<_> = in_prose.filter_map(|defect| defect.tool.as_deref()).collect();
-    let merit = |tool: &ToolScore| {
-        tool.selection.map_or(200.0, |selection| selection + tool.arguments.unwrap_or(selection))
-    };
     let mut worst: Vec<_> = score
         .tools
         .iter()
-        .filter(|tool| merit(tool) < 200.0 || faulted.contains(&*tool.name))
+        .filter(|tool| tool.has_mistakes() || faulted.contains(&*tool.name))
         .collect();
     worst.sort_by(|a, b| {
-        merit(a).total_cmp(&merit(b)).then(a.declaration.total_cmp(&b.declaration))
+        a.merit().total_cmp(&b.merit()).then(a.declaration.total_cmp(&b.declaration))
     });
     worst.into_iter().map(|tool| tool.name.as_str()).collect()
 }

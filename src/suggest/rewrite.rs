@@ -8,7 +8,6 @@ use super::facts::{self, Draft};
 use super::{Method, Suggestion};
 use crate::error::Result;
 use crate::json_schema::Shape;
-use crate::jury::Outcome;
 use crate::lint::{self, Defect};
 use crate::model::{Client, Prompt};
 use crate::score::Evidence;
@@ -63,10 +62,7 @@ pub async fn write(
 
 /// Requests of the report that some judge got wrong. The trial uses none of them.
 fn misses(evidence: &Evidence, tool: &Tool) -> Vec<String> {
-    let wrong = evidence
-        .ballots
-        .iter()
-        .filter(|ballot| !matches!(ballot.outcome, Outcome::Right | Outcome::Unscored));
+    let wrong = evidence.ballots.iter().filter(|ballot| ballot.outcome.is_mistake());
     let missed: HashSet<_> = wrong.map(|ballot| &ballot.task).collect();
     let own =
         evidence.suite.tasks.iter().filter(|task| task.expect.tool.as_deref() == Some(tool.name()));

@@ -67,6 +67,10 @@ pub enum FaultKind {
 }
 
 impl Source {
+    pub fn names(sources: &[Self]) -> String {
+        crate::text::list(sources.iter().map(|source| &source.name))
+    }
+
     pub(super) fn new(name: impl Into<String>, kind: SourceKind) -> Self {
         Self { name: name.into(), kind, version: None, revision: None }
     }

@@ -14,7 +14,7 @@ use crate::jury::Jury;
 use crate::report::Report;
 use crate::score::statistics::{mean, rounded};
 use crate::suite::{self, Plan, Suite};
-use crate::surface::Surface;
+use crate::surface::{Source, Surface};
 use crate::text;
 
 #[derive(Serialize)]
@@ -80,7 +80,7 @@ pub async fn run(
     };
     let mut subjects = Vec::new();
     for surface in surfaces {
-        let name = text::list(surface.sources.iter().map(|source| &source.name));
+        let name = Source::names(&surface.sources);
         console.note(text::inert(&format!("Damaging {name}")));
         let suite = write(surface).await?;
         let mut damaged = Vec::new();

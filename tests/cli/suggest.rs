@@ -45,20 +45,15 @@ fn server(rewrite: &'static str, choose: fn(&str, bool, u64) -> Option<&str>) ->
 
 fn scanned(server: &Server) -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write("tools.json", tools()).write("jury.toml", config(server, &["a"], ""));
+    scan(sandbox.write("tools.json", tools()), "tools.json", server);
     sandbox
-        .run(&[
-            "scan",
-            "tools.json",
-            "--judges",
-            "jury.toml",
-            "--min-tasks",
-            "9",
-            "--out",
-            "report.json",
-        ])
+}
+
+fn scan(sandbox: &Sandbox, source: &str, server: &Server) {
+    sandbox.write("jury.toml", config(server, &["a"], ""));
+    sandbox
+        .run(&["scan", source, "--judges", "jury.toml", "--min-tasks", "9", "--out", "report.json"])
         .exits(0);
-    sandbox
 }
 
 fn suggest(sandbox: &Sandbox, more: &[&str]) -> Run {
@@ -199,19 +194,7 @@ fn an_overlay_names_the_operation_and_its_parameter() {
         "api.json",
         json!({"openapi": "3.1.0", "paths": {"/it's/{slip}": {"delete": operation}}}),
     );
-    sandbox.write("jury.toml", config(&server, &["a"], ""));
-    sandbox
-        .run(&[
-            "scan",
-            "api.json",
-            "--judges",
-            "jury.toml",
-            "--min-tasks",
-            "9",
-            "--out",
-            "report.json",
-        ])
-        .exits(0);
+    scan(&sandbox, "api.json", &server);
     let actions = suggest(&sandbox, &["--format", "overlay"]).exits(0).json()["actions"].take();
     let target = r"$.paths['/it\'s/{slip}']['delete']";
     assert_eq!(

@@ -30,12 +30,11 @@ fn check(tool: &Entry) -> Vec<Spot> {
                 || prose.iter().any(|prose| words::whole_matches(prose, name).next().is_some())
         };
         for object in [parent.clone(), parent.item(0).with_all_branches()] {
-            let (required, shows) =
-                (object.required(), parent.get("examples").or(parent.get("example")));
+            let required = object.required();
             for (name, field) in object
                 .properties()
                 .into_iter()
-                .filter(|(name, _)| shows.is_none() && required.contains(name))
+                .filter(|(name, _)| !has_example(parent) && required.contains(name))
             {
                 let field = field.with_all_branches();
                 let is_leaf =

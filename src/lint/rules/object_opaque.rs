@@ -33,13 +33,6 @@ fn check(tool: &Entry) -> Vec<Spot> {
     })
 }
 
-fn has_example(shape: &Shape) -> bool {
-    shape.get("examples").or(shape.get("example")).is_some()
-}
-
 fn is_bare(shape: &Shape) -> bool {
-    shape.types().iter().eq(&["object"])
-        && shape.properties().is_empty()
-        && shape.other_properties().types().is_empty()
-        && shape.get("patternProperties").or(shape.get(CUT)).is_none()
+    names_no_field(shape) && shape.get("patternProperties").or(shape.get(CUT)).is_none()
 }

@@ -17,9 +17,6 @@ pub static RULE: Rule = Rule {
 
 fn check(tool: &Entry) -> Vec<Spot> {
     let shape = Shape::of(&tool.json["outputSchema"]).with_all_branches();
-    let is_vague = !tool.is_operation()
-        && shape.types().iter().eq(&["object"])
-        && shape.properties().is_empty()
-        && shape.other_properties().types().is_empty();
+    let is_vague = !tool.is_operation() && names_no_field(&shape);
     at("/outputSchema", is_vague.then(|| "the output schema names no field".into()))
 }

@@ -15,3 +15,14 @@ pub(super) use crate::wording::Substance;
 pub(super) fn quoted(said: &str) -> String {
     format!("\"{}\"", text::clip(said, 100))
 }
+
+pub(super) fn has_example(shape: &Shape) -> bool {
+    shape.get("examples").or(shape.get("example")).is_some()
+}
+
+/// An object that says nothing of what it holds.
+pub(super) fn names_no_field(shape: &Shape) -> bool {
+    shape.types().iter().eq(&["object"])
+        && shape.properties().is_empty()
+        && shape.other_properties().types().is_empty()
+}
