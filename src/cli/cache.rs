@@ -26,8 +26,10 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Show where it is and what it holds (the default)
+    #[command(after_help = "Examples:\n  tooljury cache show --json")]
     Show,
     /// Delete replies. They will be paid for again when a scan needs them
+    #[command(after_help = "Examples:\n  tooljury cache clear --model gpt-5-mini --older-than 30")]
     Clear {
         /// Only this model's
         #[arg(long, value_name = "NAME")]

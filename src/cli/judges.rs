@@ -5,14 +5,17 @@ use crate::error::{Exit, Result};
 use crate::jury::check;
 use crate::render::tables;
 
-/// Work with the configured judges
-#[derive(clap::Subcommand)]
-pub enum Command {
-    /// Try each judge of a jury with one small request, and say what is wrong
-    #[command(after_help = "\
+const EXAMPLES: &str = "\
 Examples:
   tooljury judges check
-  tooljury judges check --jury hosted")]
+  tooljury judges check --jury hosted";
+
+/// Work with the configured judges
+#[derive(clap::Subcommand)]
+#[command(after_help = EXAMPLES)]
+pub enum Command {
+    /// Try each judge of a jury with one small request, and say what is wrong
+    #[command(after_help = EXAMPLES)]
     Check {
         /// Print the verdicts as JSON
         #[arg(long)]

@@ -1,9 +1,12 @@
+use std::path::PathBuf;
+
 use super::gate::GateArgs;
 use super::output;
 use super::source_args::JurylessSourceArgs;
 use crate::console::Console;
 use crate::error::{Exit, Result};
 use crate::render::findings;
+use crate::render::format::Format;
 use crate::report::LintReport;
 
 /// Check the declarations with the static rules alone, at once and with no model
@@ -11,12 +14,21 @@ use crate::report::LintReport;
 #[command(after_help = "\
 Examples:
   tooljury lint tools.json
-  tooljury lint tools.json --fail-on error
+  tooljury lint tools.json --fail-on error --out findings.sarif
   tooljury lint openapi.yaml --tag billing --fail-under 90")]
 pub struct Args {
     /// Print the findings as JSON
     #[arg(long)]
     json: bool,
+    /// The format [default: by the extension of --out, else text]
+    #[arg(long, short, value_enum, ignore_case = true, conflicts_with = "json")]
+    format: Option<Format>,
+    /// Save the findings here instead of printing them
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Check each source alone, not all as one surface
+    #[arg(long, conflicts_with_all = ["json", "format", "out"])]
+    each: bool,
     #[command(flatten)]
     gate: GateArgs,
     #[command(flatten)]
@@ -24,10 +36,26 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
-    let waivers = args.gate.waivers()?;
-    let surface = args.source.read(console).await?;
-    let mut report = LintReport::new(&surface);
-    waivers.apply(&mut report.defects, false, console);
-    output::show(args.json, &report, || findings::list(&report))?;
-    Ok(args.gate.check(report.declaration(), &report.defects, console))
+    let (out, waivers) = (args.out.as_deref(), args.gate.waivers()?);
+    out.iter().try_for_each(|out| output::spare(out, &args.source.paths()))?;
+    let surfaces = match args.each {
+        true => args.source.read_each(console).await?,
+        false => vec![args.source.read(console).await?],
+    };
+    let mut reports = Vec::from_iter(surfaces.iter().map(LintReport::new));
+    waivers.apply(reports.iter_mut().flat_map(|report| &mut report.defects), false, console);
+
+    let is_json = args.json
+        || (args.format.is_none()
+            && out.and_then(|out| out.extension()).is_some_and(|it| it == "json"));
+    let mut exit = Exit::Done;
+    for report in &reports {
+        match args.format.or(out.and_then(Format::of_file)) {
+            _ if is_json => output::deliver(&output::json(report), out),
+            Some(format) => output::deliver_text(&format.render(report), out),
+            None => output::deliver_text(&findings::list(report), out),
+        }?;
+        exit = exit.max(args.gate.check(report.declaration(), &report.defects, console));
+    }
+    Ok(exit)
 }

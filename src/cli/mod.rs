@@ -4,6 +4,7 @@ mod baseline;
 mod cache;
 mod calibrate;
 mod compare;
+mod completions;
 mod contest;
 mod explain;
 mod gate;
@@ -13,10 +14,15 @@ mod jury_args;
 mod keygen;
 mod lint;
 mod logout;
+mod man;
 mod output;
+mod page_args;
+mod rank;
+mod render;
 mod reports;
 mod rerun;
 mod scan;
+mod serve;
 mod sign;
 mod source_args;
 mod study;
@@ -60,16 +66,19 @@ enum Command {
     Lint(lint::Args),
     Explain(explain::Args),
     Suggest(suggest::Args),
+    Render(render::Args),
     Verify(verify::Args),
     Rerun(rerun::Args),
     Compare(compare::Args),
     Contest(contest::Args),
+    Rank(rank::Args),
     Study(study::Args),
     Calibrate(calibrate::Args),
     Sign(sign::Args),
     Keygen(keygen::Args),
     Surface(surface::Args),
     Tasks(tasks::Args),
+    Serve(serve::Args),
     Init(init::Args),
     #[command(subcommand)]
     Judges(judges::Command),
@@ -77,6 +86,8 @@ enum Command {
     Logout(logout::Args),
     Thresholds(thresholds::Args),
     Validity(validity::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 /// Runs the `tooljury` command with this process's arguments.
@@ -103,6 +114,11 @@ fn run(command: Command, console: &Console) -> Result<Exit> {
             Command::Explain(args) => explain::run(args),
             Command::Suggest(args) => suggest::run(args, console).await,
             Command::Validity(args) => validity::run(args, console).await,
+            Command::Render(args) => render::run(args, console),
+            Command::Rank(args) => rank::run(args, console),
+            Command::Serve(args) => serve::run(args, console).await,
+            Command::Completions(args) => completions::run(args),
+            Command::Man(args) => man::run(args),
             Command::Verify(args) => verify::run(args),
             Command::Rerun(args) => rerun::run(args, console).await,
             Command::Compare(args) => compare::run(args, console),
@@ -149,5 +165,43 @@ async fn interruption() {
 async fn interruption() {
     if tokio::signal::ctrl_c().await.is_err() {
         std::future::pending().await
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    /// Enough of a shell for the examples: quotes, and nothing after a pipe, redirection or comment.
+    fn words(line: &str) -> Vec<String> {
+        let word = regex::Regex::new(r#"'[^']*'|"[^"]*"|\S+"#).unwrap();
+        let words = word
+            .find_iter(line)
+            .map(|it| it.as_str())
+            .take_while(|it| !it.starts_with(['|', '>', '#']));
+        words.map(|word| word.trim_matches(['\'', '"']).into()).collect()
+    }
+
+    #[test]
+    fn every_command_has_examples_that_parse_and_help_for_each_argument() {
+        let mut pending = vec![super::Cli::command()];
+        while let Some(command) = pending.pop() {
+            let (name, help) = (
+                command.get_name(),
+                command.get_after_help().map(ToString::to_string).unwrap_or_default(),
+            );
+            let examples =
+                Vec::from_iter(help.lines().filter(|line| line.starts_with("  tooljury ")));
+            assert!(!examples.is_empty(), "{name} has no example");
+            for example in examples {
+                if let Err(error) = super::Cli::command().try_get_matches_from(words(example)) {
+                    panic!("{example}: {error}");
+                }
+            }
+            for argument in command.get_arguments() {
+                assert!(argument.get_help().is_some(), "{name} {} has no help", argument.get_id());
+            }
+            pending.extend(command.get_subcommands().cloned());
+        }
     }
 }

@@ -1,10 +1,11 @@
 //! Where results go: standard output, or a file.
 
 use std::io::{ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use crate::console::Console;
 use crate::error::{Error, Result};
 use crate::files::{self, Readers};
 
@@ -53,6 +54,29 @@ pub fn show(as_json: bool, result: &impl Serialize, text: impl FnOnce() -> Strin
 /// Prints text, with its colours where they are wanted.
 pub fn print(text: &str) -> Result<()> {
     write(anstream::stdout().lock(), text.as_bytes())
+}
+
+pub fn page_beside(report: &Path) -> PathBuf {
+    if report == Path::new("-") {
+        "tooljury-report.html".into()
+    } else {
+        report.with_extension("html")
+    }
+}
+
+/// The file is saved by now, so a machine without a browser is no error.
+pub fn open(file: &Path, console: &Console) {
+    let full = std::path::absolute(file).unwrap_or_else(|_| file.into());
+    let opened = match files::path_from_env("BROWSER") {
+        Some(browser) => open::with_detached(&full, browser.to_string_lossy()),
+        None => open::that_detached(&full),
+    };
+    match opened {
+        Ok(()) => console.note(format!("Opening {}", file.display())),
+        Err(_) => {
+            console.warn(format!("no browser could be started; open {} yourself", file.display()))
+        }
+    }
 }
 
 /// A reader that has seen enough, such as `head`, is no error.

@@ -9,15 +9,16 @@ use crate::report::{Stored, verify};
 /// A report that does not verify can still be looked at, so that is only a warning.
 pub fn open(path: &Path, console: &Console) -> Result<(Stored, bool)> {
     let stored = Stored::read(path)?;
-    let doubt = match verify::verify(&stored) {
-        Ok(found) => found.mismatches.first().map(|first| {
-            format!(
-                "{}: `{}` is not what it should be; see `tooljury verify`",
-                stored.name, first.pointer
-            )
-        }),
-        Err(error) => Some(error.cause),
-    };
-    doubt.iter().for_each(|doubt| console.warn(crate::text::inert(doubt)));
-    Ok((stored, doubt.is_none()))
+    let verifies = is_sound(verify::doubt(&stored), path, console);
+    Ok((stored, verifies))
+}
+
+pub fn is_sound(doubt: Option<String>, path: &Path, console: &Console) -> bool {
+    if let Some(doubt) = &doubt {
+        console.warn(crate::text::inert(&format!(
+            "{}: {doubt}; see `tooljury verify`",
+            path.display()
+        )));
+    }
+    doubt.is_none()
 }

@@ -8,6 +8,7 @@ use super::source_args::SourceArgs;
 use crate::console::Console;
 use crate::error::{Exit, Result};
 use crate::jury::{Jury, RunOptions};
+use crate::render::format::Format;
 use crate::render::{comparison, tables, terminal};
 use crate::report::compare::Comparison;
 use crate::report::{Report, Stored};
@@ -21,7 +22,7 @@ use crate::{files, text};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  tooljury scan tools.json
+  tooljury scan tools.json --open
   tooljury scan -- npx -y @modelcontextprotocol/server-filesystem .
   tooljury scan https://mcp.example.com/mcp --header 'Authorization: Bearer ${TOKEN}'
   tooljury scan .mcp.json --server notes
@@ -35,6 +36,9 @@ pub struct Args {
     /// Print the report instead of the summary
     #[arg(long)]
     json: bool,
+    /// Save a page beside the report, and open it in a browser
+    #[arg(long, conflicts_with = "dry_run")]
+    open: bool,
     /// Use these tasks, saved by `tasks` or typed, instead of writing new ones
     #[arg(long, value_name = "FILE", help_heading = "Tasks", conflicts_with_all = ["tasks_per_tool", "min_tasks", "add_tasks"])]
     suite: Option<PathBuf>,
@@ -65,6 +69,7 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let as_json = args.json || args.out.as_deref() == Some(Path::new("-"));
     let out = args.out.or_else(|| (!as_json).then(unused_name)).filter(|out| out != Path::new("-"));
     out.as_deref().map(files::check_writable).transpose()?;
+    out.iter().try_for_each(|out| output::spare(out, &args.source.paths()))?;
     let waivers = args.gate.waivers()?;
     let baseline = args.baseline.read(console)?;
     let (config, jury) = args.jury.seat(args.spending.options(), console).await?;
@@ -87,6 +92,12 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let json = output::json(&report);
     if let Some(out) = &out {
         output::deliver(&json, Some(out))?;
+    }
+    if args.open {
+        let page = output::page_beside(out.as_deref().unwrap_or(Path::new("-")));
+        out.iter().try_for_each(|out| output::spare(&page, &[out]))?;
+        output::deliver(Format::Html.render(&report).as_bytes(), Some(&page))?;
+        output::open(&page, console);
     }
     let saved = out.map(|out| {
         text::inert(&format!("Report: {} (it holds the tool listing whole)", out.display()))

@@ -15,6 +15,7 @@ Examples:
   tooljury keygen --out key.pem
   tooljury sign report.json --key key.pem")]
 pub struct Args {
+    /// A report that verifies
     report: PathBuf,
     /// The private key, in PEM
     #[arg(long, value_name = "FILE")]

@@ -1,6 +1,6 @@
 //! The arguments that name a surface, which every command that reads one shares.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::console::Console;
@@ -90,6 +90,14 @@ impl JurylessSourceArgs {
     pub async fn read(self, console: &Console) -> Result<Surface> {
         self.source.read(&Config::load(self.judges.as_deref())?, console).await
     }
+
+    pub async fn read_each(self, console: &Console) -> Result<Vec<Surface>> {
+        self.source.read_each(&Config::load(self.judges.as_deref())?, console).await
+    }
+
+    pub fn paths(&self) -> Vec<&Path> {
+        self.source.paths()
+    }
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -101,7 +109,26 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds above 0, at most 86400")
 }
 
+/// Lets another argument stand in for the sources, or with `None` makes them optional.
+/// `mut_arg` would move them behind the command.
+pub fn sources_unless(other: Option<&'static str>) -> impl FnMut(clap::Arg) -> clap::Arg {
+    move |arg| match other {
+        _ if arg.get_id() != "sources" => arg,
+        Some(other) => arg.required_unless_present(other),
+        None => arg.required_unless_present(clap::builder::Resettable::Reset),
+    }
+}
+
 impl SourceArgs {
+    /// The sources, should they be files.
+    pub fn paths(&self) -> Vec<&Path> {
+        self.sources.iter().map(Path::new).collect()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.sources.is_empty() && self.command.is_empty()
+    }
+
     /// One surface for each source, instead of one of all.
     pub async fn read_each(self, config: &Config, console: &Console) -> Result<Vec<Surface>> {
         let named = self.sources.iter().map(|source| (vec![source.clone()], Vec::new()));

@@ -1,9 +1,10 @@
 use std::path::{Path, PathBuf};
 
+use super::page_args::PageArgs;
 use super::{output, reports};
 use crate::console::Console;
 use crate::error::{Exit, Result};
-use crate::render::{study, study_files};
+use crate::render::{study, study_files, study_sheet};
 use crate::study::{Case, Study};
 use crate::text;
 
@@ -13,30 +14,35 @@ use crate::text;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  tooljury study report.json
+  tooljury study report.json --out study.html
   tooljury study results/*.json --out-dir study")]
 pub struct Args {
+    /// Reports of scans, plain or signed
     #[arg(required = true, value_name = "REPORT")]
     reports: Vec<PathBuf>,
-    /// Print the study as JSON
-    #[arg(long)]
-    json: bool,
-    /// Write tidy CSV tables and SVG plots into this folder
+    #[command(flatten)]
+    page: PageArgs,
+    /// Write a page, tidy CSV tables and SVG plots into this folder
     #[arg(long, value_name = "FOLDER")]
     out_dir: Option<PathBuf>,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
+    args.page.spare(&Vec::from_iter(args.reports.iter().map(PathBuf::as_path)))?;
     let reports = args.reports.iter().map(|path| Ok(reports::open(path, console)?.0));
     let cases = Case::pool(reports.collect::<Result<_>>()?);
     let found = Study::of(&cases);
     args.out_dir.iter().try_for_each(|folder| save(&found, &cases, folder, console))?;
-    output::show(args.json, &found, || study::summary(&found))?;
+    args.page.deliver(&found, study::summary, study_sheet::sheet)?;
     Ok(Exit::Done)
 }
 
 pub fn save(study: &Study, cases: &[Case], folder: &Path, console: &Console) -> Result<()> {
-    let files = study_files::files(study, cases);
+    let mut files = study_files::files(study, cases);
+    files.push((
+        "index.html".into(),
+        crate::render::sheet::html::page(&study_sheet::sheet(study)).into_bytes(),
+    ));
     files.iter().try_for_each(|(name, bytes)| output::deliver(bytes, Some(&folder.join(name))))?;
     console.note(format!("Wrote {} to {}", text::count(files.len(), "file"), folder.display()));
     Ok(())

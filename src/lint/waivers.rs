@@ -10,7 +10,6 @@ use crate::console::Console;
 use crate::document::Document;
 use crate::error::{Error, Result};
 
-const FILE_NAME: &str = "tooljury-waivers.toml";
 const FORMAT_VERSION: u64 = 1;
 const SHAPE: &str =
     "each [[waive]] has a `rule` and a `reason`, and may have a `tool` and a `pointer`";
@@ -48,16 +47,24 @@ struct StoredWaiver {
 }
 
 impl Waivers {
+    pub const FILE_NAME: &str = "tooljury-waivers.toml";
+
     /// Those of `named`, else those of the working folder's file, else none.
     pub fn load(named: Option<&Path>) -> Result<Self> {
-        let nearby = Some(Path::new(FILE_NAME)).filter(|path| path.is_file());
+        let nearby = Some(Path::new(Self::FILE_NAME)).filter(|path| path.is_file());
         let Some(path) = named.or(nearby) else { return Ok(Self::default()) };
         let waivers = parse(&Document::read(path)?).map_err(|error| error.about(path.display()))?;
         Ok(Self { file: path.into(), waivers })
     }
 
     /// `was_scanned` says whether the observed rules have run.
-    pub fn apply(&self, defects: &mut [Defect], was_scanned: bool, console: &Console) {
+    pub fn apply<'a>(
+        &self,
+        defects: impl IntoIterator<Item = &'a mut Defect>,
+        was_scanned: bool,
+        console: &Console,
+    ) {
+        let mut defects = Vec::from_iter(defects);
         for (index, waiver) in self.waivers.iter().enumerate() {
             let mut is_used = !was_scanned && waiver.rule.basis() == Basis::Observed;
             for defect in defects.iter_mut().filter(|defect| waiver.covers(defect)) {

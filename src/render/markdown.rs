@@ -16,8 +16,12 @@ pub fn table<const N: usize>(
     headings: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> String {
-    let head = format!("| {} |\n|{}\n", headings.join(" | "), "---|".repeat(N));
-    rows.into_iter().fold(head, |table, row| format!("{table}| {} |\n", row.join(" | ")))
+    table_of(&headings, rows.into_iter().map(Vec::from))
+}
+
+pub fn table_of(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
+    let head = format!("| {} |\n|{}\n", headings.join(" | "), "---|".repeat(headings.len()));
+    rows.fold(head, |table, row| format!("{table}| {} |\n", row.join(" | ")))
 }
 
 #[cfg(test)]

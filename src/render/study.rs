@@ -17,7 +17,7 @@ pub fn summary(study: &Study) -> String {
     sections.join("\n")
 }
 
-fn shown(value: Option<f64>, decimals: usize) -> String {
+pub(super) fn shown(value: Option<f64>, decimals: usize) -> String {
     value.map_or("-".into(), |value| format!("{value:.decimals$}"))
 }
 
@@ -60,15 +60,24 @@ fn findings(case: &Findings) -> String {
     let trim = |row: &TrimRow| {
         let [size, trimmed, juries] =
             [row.jury_size, row.trimmed, row.juries].map(|number| number.to_string());
-        let spread = row.deviation.map(|deviation| {
-            format!("{:.1} to {:.1}, deviation {deviation:.2}", row.lowest, row.highest)
-        });
-        [size, trimmed, juries, format!("{:.1}", row.score), spread.unwrap_or_default()]
+        [size, trimmed, juries, format!("{:.1}", row.score), spread(row)]
     };
     let trims = table(
         ["judges", "trimmed", "juries", "score", "range"],
         case.trims.iter().map(trim).collect(),
     );
+    let lines: String = figures(case).into_iter().map(|line| line + "\n").collect();
+    format!("{}\n\n{judges}\n{trims}\n{lines}", paint(BOLD, heading))
+}
+
+pub(super) fn spread(row: &TrimRow) -> String {
+    let spread =
+        |deviation| format!("{:.1} to {:.1}, deviation {deviation:.2}", row.lowest, row.highest);
+    row.deviation.map(spread).unwrap_or_default()
+}
+
+pub(super) fn figures(case: &Findings) -> Vec<String> {
+    let it = &case.summary;
     let thirds = Vec::from_iter(
         case.positions
             .iter()
@@ -88,8 +97,7 @@ fn findings(case: &Findings) -> String {
             format!("Within a tool, standing last instead of first changes it by {}.", ranged(it.position_effect, it.position_effect_low, it.position_effect_high))
         }),
     ];
-    let lines: String = lines.into_iter().flatten().map(|line| line + "\n").collect();
-    format!("{}\n\n{judges}\n{trims}\n{lines}", paint(BOLD, heading))
+    lines.into_iter().flatten().collect()
 }
 
 pub fn calibration(calibration: &Calibration) -> String {

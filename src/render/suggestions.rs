@@ -4,7 +4,7 @@ use similar::{ChangeTag, TextDiff};
 
 use super::style::{BOLD, CAUTION, DIM, difference, foreign, of_score, paint};
 use crate::suggest::{Suggestion, Trial, Verdict};
-use crate::surface::Surface;
+use crate::surface::{Surface, Tool};
 use crate::text::{self, count};
 
 pub fn list(surface: &Surface, suggestions: &[Suggestion]) -> String {
@@ -22,8 +22,7 @@ pub fn list(surface: &Surface, suggestions: &[Suggestion]) -> String {
         if !suggestion.mends.is_empty() {
             shown += &format!("  mends {}\n", text::list(&suggestion.mends));
         }
-        let changed = suggestion.applied_to(tool).unwrap_or_default();
-        shown += &diff(&format!("{:#}\n", tool.json), &format!("{changed:#}\n"));
+        shown.extend(changed_lines(suggestion, tool).into_iter().map(diff_line));
         for claim in &suggestion.claims {
             let line = format!(
                 "  \"{}\" rests on {}",
@@ -42,16 +41,26 @@ pub fn list(surface: &Surface, suggestions: &[Suggestion]) -> String {
         )
 }
 
-fn verdict(verdict: Option<Verdict>) -> String {
+pub(super) fn verdict_words(verdict: Option<Verdict>) -> &'static str {
     match verdict {
-        None => paint(DIM, "structural fix, not tried"),
-        Some(Verdict::Helps) => paint(of_score(100.0), "helps"),
-        Some(Verdict::NoEvidence) => paint(CAUTION, "no evidence"),
-        Some(Verdict::Harms) => paint(of_score(0.0), "harms"),
+        None => "structural fix, not tried",
+        Some(Verdict::Helps) => "helps",
+        Some(Verdict::NoEvidence) => "no evidence",
+        Some(Verdict::Harms) => "harms",
     }
 }
 
-fn figures(trial: &Trial) -> Vec<String> {
+fn verdict(verdict: Option<Verdict>) -> String {
+    let style = match verdict {
+        None => DIM,
+        Some(Verdict::Helps) => of_score(100.0),
+        Some(Verdict::NoEvidence) => CAUTION,
+        Some(Verdict::Harms) => of_score(0.0),
+    };
+    paint(style, verdict_words(verdict))
+}
+
+pub(super) fn figures(trial: &Trial) -> Vec<String> {
     let own = trial.gain.iter().map(|gain| ("its own tasks".to_owned(), gain));
     let others = trial.neighbours.iter().map(|effect| {
         (
@@ -70,16 +79,21 @@ fn figures(trial: &Trial) -> Vec<String> {
         .collect()
 }
 
-fn diff(before: &str, after: &str) -> String {
-    let diff = TextDiff::from_lines(before, after);
+/// Each with its sign, and one line of context.
+pub(super) fn changed_lines(suggestion: &Suggestion, tool: &Tool) -> Vec<(ChangeTag, String)> {
+    let changed = suggestion.applied_to(tool).unwrap_or_default();
+    let (before, after) = (format!("{:#}\n", tool.json), format!("{changed:#}\n"));
+    let diff = TextDiff::from_lines(&before, &after);
     let steps = diff.grouped_ops(1).concat();
-    let lines = steps.iter().flat_map(|step| diff.iter_changes(step)).map(|change| {
-        let (sign, style) = match change.tag() {
-            ChangeTag::Delete => ('-', of_score(0.0)),
-            ChangeTag::Insert => ('+', of_score(100.0)),
-            ChangeTag::Equal => (' ', DIM),
-        };
-        format!("  {}\n", paint(style, format!("{sign}{}", text::inert(change.value().trim_end()))))
-    });
-    lines.collect()
+    let changes = steps.iter().flat_map(|step| diff.iter_changes(step));
+    changes.map(|it| (it.tag(), format!("{}{}", it.tag(), it.value().trim_end()))).collect()
+}
+
+fn diff_line((change, line): (ChangeTag, String)) -> String {
+    let style = match change {
+        ChangeTag::Delete => of_score(0.0),
+        ChangeTag::Insert => of_score(100.0),
+        ChangeTag::Equal => DIM,
+    };
+    format!("  {}\n", paint(style, text::inert(&line)))
 }

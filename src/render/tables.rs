@@ -77,10 +77,14 @@ pub fn holdings(holdings: &[Holding]) -> String {
 }
 
 pub(super) fn table<const N: usize>(headings: [&str; N], rows: Vec<[String; N]>) -> String {
+    table_of(&headings, &Vec::from_iter(rows.into_iter().map(Vec::from)), 60)
+}
+
+pub(super) fn table_of(headings: &[&str], rows: &[Vec<String>], widest: usize) -> String {
     let cells = |index: usize| {
-        column([headings[index]].into_iter().chain(rows.iter().map(|row| &*row[index])), 60)
+        column([headings[index]].into_iter().chain(rows.iter().map(|row| &*row[index])), widest)
     };
-    let columns: Vec<_> = (0..N).map(cells).collect();
+    let columns: Vec<_> = (0..headings.len()).map(cells).collect();
     let line = |row: usize| {
         columns
             .iter()
@@ -90,5 +94,6 @@ pub(super) fn table<const N: usize>(headings: [&str; N], rows: Vec<[String; N]>)
             .trim_end()
             .to_owned()
     };
-    (1..=rows.len()).fold(paint(BOLD, line(0)) + "\n", |text, row| text + &line(row) + "\n")
+    let head = Some(line(0)).filter(|head| !head.is_empty()).map(|head| paint(BOLD, head) + "\n");
+    (1..=rows.len()).fold(head.unwrap_or_default(), |text, row| text + &line(row) + "\n")
 }

@@ -3,17 +3,23 @@
 use std::collections::{HashMap, HashSet};
 
 use super::findings;
+use super::sheet::{Line, own, plain};
 use super::style::{BOLD, CAUTION, DIM, bar, column, dollars, figure, foreign, of_score, paint};
 use crate::jury::Ballot;
 use crate::lint::Defect;
 use crate::report::Report;
 use crate::score::{Baselines, OriginScore, Standing, ToolScore};
 use crate::suite::{Task, View};
-use crate::surface::Source;
-use crate::text::{self, count};
+use crate::text::count;
 
 const WORST_TOOLS: usize = 5;
 const COMMONEST_RULES: usize = 4;
+pub(super) const MEANINGS: [&str; 4] = [
+    "chose the right tool",
+    "and called it correctly",
+    "called nothing when no tool fits",
+    "static rules",
+];
 
 pub fn summary(report: &Report) -> String {
     let sections = [
@@ -31,7 +37,7 @@ pub fn summary(report: &Report) -> String {
 
 fn verdict(report: &Report) -> Vec<String> {
     let score = &report.score;
-    let sources = Source::names(&report.surface.sources);
+    let sources = report.subject();
     let (tools, tasks) =
         (count(report.surface.tools.len(), "tool"), count(report.suite.tasks.len(), "task"));
     let subject = format!(
@@ -55,12 +61,6 @@ fn verdict(report: &Report) -> Vec<String> {
 }
 
 fn categories(report: &Report) -> Vec<String> {
-    let meanings = [
-        "chose the right tool",
-        "and called it correctly",
-        "called nothing when no tool fits",
-        "static rules",
-    ];
     let line = |((name, category), meaning): ((&str, crate::score::Category), &str)| match category
         .value
     {
@@ -69,10 +69,14 @@ fn categories(report: &Report) -> Vec<String> {
         }
         None => paint(DIM, format!("  {name:<12}not measured")),
     };
-    let baselines = report.score.baselines.map(|Baselines { word_overlap, names_only }| {
-        paint(DIM, format!("  With no model, selection is {word_overlap:.1} by shared words and {names_only:.1} by names alone."))
-    });
-    report.score.categories.named().into_iter().zip(meanings).map(line).chain(baselines).collect()
+    let baselines = report.score.baselines.map(|it| paint(DIM, format!("  {}", baselines(&it))));
+    report.score.categories.named().into_iter().zip(MEANINGS).map(line).chain(baselines).collect()
+}
+
+pub(super) fn baselines(Baselines { word_overlap, names_only }: &Baselines) -> String {
+    format!(
+        "With no model, selection is {word_overlap:.1} by shared words and {names_only:.1} by names alone."
+    )
 }
 
 fn judges(report: &Report) -> Vec<String> {
@@ -203,12 +207,24 @@ fn origins(report: &Report) -> Vec<String> {
     (!origins.is_empty()).then(|| paint(BOLD, "Sources")).into_iter().chain(lines).collect()
 }
 
-/// What a reader must know before quoting the score.
+/// What a reader must know before quoting the score, and what the run cost.
 pub fn caveats(report: &Report) -> Vec<String> {
+    let screening = report.is_screening().then(|| {
+        "This is a screening of names and descriptions. For a grade, name language models in judges.toml (docs/judges.md).".into()
+    });
+    let spent = report.jury.spent.map(|spent| {
+        let cached = report.ballots.iter().filter(|ballot| ballot.cached).count();
+        let cost = spent.usage.cost.map(|cost| format!(", {}", dollars(cost))).unwrap_or_default();
+        let tokens = spent.usage.input_tokens.saturating_add(spent.usage.output_tokens);
+        let (requests, cached) =
+            (count(spent.requests as usize, "request"), count(cached, "ballot"));
+        format!("Sent {requests} ({tokens} tokens{cost}); {cached} came from the cache.")
+    });
+    screening.into_iter().chain(limits(report).iter().map(plain::line)).chain(spent).collect()
+}
+
+pub(super) fn limits(report: &Report) -> Vec<Line> {
     let mut lines = Vec::new();
-    if report.is_screening() {
-        lines.push("This is a screening of names and descriptions. For a grade, name language models in judges.toml (docs/judges.md).".into());
-    }
     let letters = report
         .surface
         .tools
@@ -218,43 +234,31 @@ pub fn caveats(report: &Report) -> Vec<String> {
     if report.is_screening()
         && letters.map(|letter| if letter.is_ascii() { -1 } else { 1 }).sum::<i64>() > 0
     {
-        lines.push("The embedded judges read English only, so this score says little about these descriptions.".into());
+        lines.push(own("The embedded judges read English only, so this score says little about these descriptions."));
     }
     if report.score.provisional && report.score.value.is_some() {
-        lines.push(format!(
-            "Provisional: {}.",
-            foreign(&report.score.provisional_reasons.join("; "), 400)
-        ));
+        lines
+            .push(own("Provisional: ").quote(report.score.provisional_reasons.join("; ")).own("."));
     }
     if !report.score.untested.is_empty() {
-        let untested = text::inert(&text::list(&report.score.untested));
-        lines.push(format!(
-            "No task tests {untested}, so the score says nothing about calling them."
-        ));
+        lines.push(
+            own("No task tests ")
+                .names(&report.score.untested, 8)
+                .own(", so the score says nothing about calling them."),
+        );
     }
     let windows = report.jury.layouts.iter().map(|layout| layout.tools.len());
     if let Some(largest) = windows.max().filter(|largest| *largest < report.score.tools.len()) {
-        lines.push(format!(
+        lines.push(own(format!(
             "The surface is past a judge's limits, so each task was shown at most {}.",
             count(largest, "tool")
-        ));
-    }
-    if let Some(spent) = report.jury.spent {
-        let cached = report.ballots.iter().filter(|ballot| ballot.cached).count();
-        let cost = spent.usage.cost.map(|cost| format!(", {}", dollars(cost))).unwrap_or_default();
-        let tokens = spent.usage.input_tokens + spent.usage.output_tokens;
-        lines.push(format!(
-            "Sent {} ({tokens} tokens{cost}); {} came from the cache.",
-            count(spent.requests as usize, "request"),
-            count(cached, "ballot")
-        ));
+        )));
     }
     let writer = report.suite.recipe.as_ref().map(|recipe| &recipe.writer);
     if let Some(judge) = report.jury.judges.iter().find(|judge| Some(&judge.model) == writer) {
-        lines.push(format!(
-            "The judge {} also wrote the tasks, which may favour it.",
-            foreign(&judge.id, 40)
-        ));
+        lines.push(
+            own("The judge ").name(&judge.id).own(" also wrote the tasks, which may favour it."),
+        );
     }
     lines
 }

@@ -1,6 +1,6 @@
 //! What `lint` writes: the parts of a report that need no judge, at the same paths.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Rubric, Scanner};
 use crate::lint::{self, Defect};
@@ -8,10 +8,12 @@ use crate::score::statistics::rounded;
 use crate::score::{Category, declaration, rubric};
 use crate::surface::{Source, Surface};
 
-#[derive(Serialize)]
+pub const KIND: &str = "agent-tool-lint";
+
+#[derive(Serialize, Deserialize)]
 pub struct LintReport {
-    kind: &'static str,
-    schema_version: &'static str,
+    kind: String,
+    schema_version: String,
     scanner: Scanner,
     rubric: Rubric,
     pub surface: Summary,
@@ -19,19 +21,19 @@ pub struct LintReport {
     pub defects: Vec<Defect>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Summary {
     hash: String,
-    sources: Vec<Source>,
+    pub sources: Vec<Source>,
     pub tool_count: usize,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 struct Score {
     categories: Categories,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 struct Categories {
     declaration: Category,
 }
@@ -44,8 +46,8 @@ impl LintReport {
             weight: rubric::DECLARATION,
         };
         Self {
-            kind: "agent-tool-lint",
-            schema_version: "1.0",
+            kind: KIND.into(),
+            schema_version: "1.0".into(),
             scanner: Scanner::this(),
             rubric: Rubric::current(),
             surface: Summary {
@@ -56,6 +58,10 @@ impl LintReport {
             score: Score { categories: Categories { declaration } },
             defects,
         }
+    }
+
+    pub fn subject(&self) -> String {
+        Source::names(&self.surface.sources)
     }
 
     pub fn declaration(&self) -> f64 {

@@ -1,8 +1,10 @@
 //! The `agent-tool-report`: everything needed to recompute a score, and nothing about the machine.
 
+mod any;
 pub mod compare;
 pub mod envelope;
 mod lint;
+pub mod ranking;
 mod stored;
 pub mod verify;
 
@@ -11,6 +13,7 @@ use std::collections::HashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::any::Any;
 pub use self::lint::LintReport;
 pub use self::stored::{Opened, Stored};
 
@@ -133,6 +136,11 @@ impl Report {
                 known.get(&place(defect)).and_then(|location| Option::clone(location));
         }
         self
+    }
+
+    /// The names of its sources.
+    pub fn subject(&self) -> String {
+        Source::names(&self.surface.sources)
     }
 
     /// The reason given on a judge's first missing ballot.

@@ -49,10 +49,23 @@ impl Opened {
             let document = envelope.as_ref().map_or(Ok(document), Envelope::report)?;
             Ok(Self { name: name.clone(), document: of_known_kind(document)?, envelope })
         };
-        open(files::read(path)?).map_err(|error: Error| error.about(&name))
+        let bytes = if path == Path::new("-") {
+            files::read_stream(std::io::stdin())
+        } else {
+            files::read(path)
+        };
+        open(bytes?).map_err(|error: Error| error.about(&name))
     }
 
+    pub fn kind(&self) -> &str {
+        self.document.value["kind"].as_str().unwrap_or_default()
+    }
+
+    /// As the report of a scan.
     pub fn conforming(self) -> Result<Stored> {
+        if self.kind() != KIND {
+            return Err(other_kind(&self.document).about(&self.name));
+        }
         let Self { name, document, envelope } = self;
         let report = conform(&document).map_err(|error| error.about(&name))?;
         let surface = surface_of(&report);
@@ -88,14 +101,18 @@ fn surface_of(report: &Report) -> Surface {
     Surface { tools: record.tools, sources: record.sources, faults: record.faults }
 }
 
+fn other_kind(document: &Document) -> Error {
+    let cause = document.value["kind"].as_str().map_or("has no `kind`".into(), |kind| {
+        format!("is of the kind `{}`", text::clip(kind, 80))
+    });
+    Error::input(format!("{cause}, so it is no {KIND}"))
+        .fix("`tooljury scan --out FILE` writes one")
+}
+
 fn of_known_kind(document: Document) -> Result<Document> {
     let (kind, version) = (&document.value["kind"], document.value["schema_version"].as_str());
-    if kind != KIND {
-        let cause = kind.as_str().map_or("has no `kind`".into(), |kind| {
-            format!("is of the kind `{}`", text::clip(kind, 80))
-        });
-        return Err(Error::input(format!("{cause}, so it is no {KIND}"))
-            .fix("`tooljury scan --out FILE` writes one"));
+    if ![KIND, super::lint::KIND].iter().any(|known| kind == known) {
+        return Err(other_kind(&document));
     }
     let major = version.and_then(|version| version.split('.').next()?.parse::<u64>().ok());
     if let Some(major) = major.filter(|major| *major > 1) {

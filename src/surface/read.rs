@@ -76,6 +76,25 @@ pub async fn read(options: &ReadOptions, console: &Console) -> Result<Surface> {
     reader.finish(parts)
 }
 
+/// A file that someone else has named. It opens nothing outside `root`, no connection and no process.
+pub async fn read_within(root: &Path, path: &Path) -> Result<Surface> {
+    let document = Document::read(path)?;
+    let surface = match detect::kind_of(&document.value)? {
+        Kind::OpenApi => {
+            let (reach, all) = (openapi::Reach::within(root, path), Filter::new(&[], &[], &[])?);
+            openapi::read(document, &reach, &all, &Secrets::default()).await?
+        }
+        Kind::ClientConfig(_) => {
+            return Err(Error::input(
+                "is an MCP client's configuration, and no command in it is started",
+            )
+            .fix("name a saved listing"));
+        }
+        kind => Surface::from_document(document, kind)?,
+    };
+    surface.check_not_empty().and(check_tool_count(surface.tools.len())).map(|()| surface)
+}
+
 impl Reader<'_> {
     async fn read_source(&mut self, source: &str) -> Result<Vec<Surface>> {
         if source.contains("://") || source.starts_with("${") {

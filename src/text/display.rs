@@ -9,7 +9,11 @@ pub fn inert(text: &str) -> String {
     for character in text.chars() {
         match character {
             '\n' | '\r' | '\t' => shown.push(' '),
-            _ if character.is_control() || is_invisible(character) => {
+            // XML has no way to hold the last two.
+            _ if character.is_control()
+                || is_invisible(character)
+                || matches!(character, '\u{fffe}' | '\u{ffff}') =>
+            {
                 shown.extend(character.escape_unicode());
             }
             _ => shown.push(character),
@@ -39,6 +43,13 @@ pub fn clip(text: &str, columns: usize) -> String {
         clipped.push(character);
     }
     clipped
+}
+
+/// Lower-case ASCII words with hyphens between, for a file's name or an anchor.
+pub fn slug(text: &str) -> String {
+    let words = text.split(|character: char| !character.is_ascii_alphanumeric());
+    let joined = Vec::from_iter(words.filter(|word| !word.is_empty())).join("-");
+    joined[..joined.len().min(60)].to_lowercase()
 }
 
 /// "1 tool", "2 tools".

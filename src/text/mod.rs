@@ -4,5 +4,5 @@ mod display;
 mod pattern;
 pub mod words;
 
-pub use display::{clip, count, inert, is_invisible, list, suggest};
+pub use display::{clip, count, inert, is_invisible, list, slug, suggest};
 pub use pattern::Pattern;

@@ -55,6 +55,8 @@ fn nothing_that_a_report_names_is_contacted_read_or_run() {
         ("contest theirs.json own.json".into(), 0),
         ("study theirs.json own.json --out-dir out".into(), 0),
         ("lint theirs.json".into(), 0),
+        ("render theirs.json --format markdown".into(), 0),
+        ("rank theirs.json own.json".into(), 1),
         (format!("suggest theirs.json {jury} --limit 1"), 0),
         (format!("rerun theirs.json {jury} --out again.json"), 0),
         (format!("scan tools.json {jury} --baseline theirs.json"), 0),

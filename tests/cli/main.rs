@@ -1,5 +1,7 @@
 //! Tests that run the binary. Those marked `ignore` need a download or another program; `.ci/run` runs them.
 
+#[cfg(unix)]
+mod action;
 mod cache;
 mod calibrate;
 #[cfg(unix)]
@@ -10,18 +12,22 @@ mod lint;
 mod ollama;
 mod openapi;
 mod providers;
+mod rank;
 mod real_data;
 #[cfg(unix)]
 mod real_servers;
 mod references;
 mod remote;
+mod render;
 mod rerun;
 mod resilience;
 mod scan;
 mod scoring;
 #[cfg(unix)]
 mod secrets;
+mod serve;
 mod setup;
+mod shell;
 mod sources;
 mod spending;
 #[cfg(unix)]

@@ -43,11 +43,11 @@ fn notes(sdk: &str, mode: &str) -> Vec<String> {
 }
 
 fn node_program(name: &str) -> String {
-    repository("tests/servers/node_modules/.bin").join(name).to_str().unwrap().into()
+    repository("tests/node_modules/.bin").join(name).to_str().unwrap().into()
 }
 
 #[test]
-#[ignore = "needs the npm packages of tests/servers, and downloads the embedded models"]
+#[ignore = "needs the packages of tests/package.json, and downloads the embedded models"]
 fn the_filesystem_server_gives_the_same_report_twice() {
     let server = node_program("mcp-server-filesystem");
     let reports = [Sandbox::new(), Sandbox::new()].map(|sandbox| {
@@ -60,7 +60,7 @@ fn the_filesystem_server_gives_the_same_report_twice() {
 }
 
 #[test]
-#[ignore = "needs the packages of tests/servers and tests/requirements.txt"]
+#[ignore = "needs the packages of tests/package.json and tests/requirements.txt"]
 fn every_transport_and_revision_is_listed_and_no_tool_is_called() {
     let cases = [
         ("sdk-2024", "stdio", "2024-11-05"),
@@ -106,7 +106,7 @@ fn behind_oauth() -> (Sandbox, Running) {
 }
 
 #[test]
-#[ignore = "needs the npm packages of tests/servers"]
+#[ignore = "needs the packages of tests/package.json"]
 fn a_browser_sign_in_is_stored_reused_refreshed_and_forgotten() {
     let (sandbox, server) = behind_oauth();
     let surface = |more: &[&str]| sandbox.run(&[&["surface", &server.url], more].concat());
@@ -131,7 +131,7 @@ fn a_browser_sign_in_is_stored_reused_refreshed_and_forgotten() {
 }
 
 #[test]
-#[ignore = "needs the npm packages of tests/servers"]
+#[ignore = "needs the packages of tests/package.json"]
 fn an_answer_from_another_issuer_is_not_redeemed() {
     let (sandbox, server) = behind_oauth();
     sandbox
@@ -142,7 +142,7 @@ fn an_answer_from_another_issuer_is_not_redeemed() {
 }
 
 #[test]
-#[ignore = "needs the npm packages of tests/servers"]
+#[ignore = "needs the packages of tests/package.json"]
 fn client_credentials_need_no_browser_and_store_nothing() {
     let (sandbox, server) = behind_oauth();
     let surface = |secret: &str| {

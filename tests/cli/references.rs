@@ -1,9 +1,10 @@
-//! Our figures and signatures, checked by other programs.
+//! Our figures, signatures, formats and pages, checked by other programs.
 
 use std::process::Command;
 
 use crate::support::bench::{Bench, MUDDLE};
-use crate::support::{Run, Sandbox, published_reports, repository};
+use crate::support::gallery::gallery;
+use crate::support::{LIBRARY, Run, Sandbox, published_reports, repository};
 
 fn python(sandbox: &Sandbox, script: &str, arguments: &[String]) -> Run {
     let script = repository("tests/reference").join(script);
@@ -56,4 +57,41 @@ fn securesystemslib_accepts_our_signature_and_we_its() {
     python(&bench.sandbox, "countersign.py", &[]).exits(0);
     bench.run(&["verify", "theirs.dsse.json", "--key", "theirs.pub.pem"]).exits(0);
     bench.run(&["verify", "theirs.dsse.json", "--key", "key.pub.pem"]).exits(1);
+}
+
+#[test]
+#[ignore = "needs Python with tests/requirements.txt, and the schemas that .ci/install fetches"]
+fn other_parsers_accept_each_format_and_find_hostile_text_inert() {
+    python(&gallery().sandbox, "formats.py", &[std::env::var("TOOLJURY_TEST_SCHEMAS").unwrap()])
+        .exits(0);
+}
+
+#[test]
+#[ignore = "needs Python with tests/requirements.txt"]
+fn the_official_client_drives_serve() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tools.json", std::fs::read_to_string(LIBRARY).unwrap());
+    python(&sandbox, "serve_client.py", &[env!("CARGO_BIN_EXE_tooljury").into()]).exits(0);
+}
+
+#[test]
+#[ignore = "needs Chromium, and the packages of tests/package.json"]
+fn the_pages_work_in_chromium() {
+    let sandbox = gallery().sandbox;
+    let tool = |number| serde_json::json!({"name": format!("count_shelf{number}"), "description": format!("Tallies the books in aisle {number}.")});
+    sandbox.write("many.json", serde_json::Value::from_iter((0..1000).map(tool)));
+    sandbox.run(&["scan", "many.json", "--jury", "lexical", "--out", "large.json"]).exits(0);
+    sandbox.run(&["render", "large.json", "--out", "large.html"]).exits(0);
+    let folders = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
+    let places = ["chromium", "google-chrome"]
+        .into_iter()
+        .flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
+    let browser = places.into_iter().find(|path| path.is_file()).expect("Chromium is on PATH");
+    Run::of(
+        Command::new("node")
+            .arg(repository("tests/browser/pages.js"))
+            .arg(browser)
+            .current_dir(sandbox.path("")),
+    )
+    .exits(0);
 }

@@ -15,7 +15,6 @@ use crate::jury::discrepancy::{self, Discrepancy};
 use crate::lint::Basis;
 use crate::score::{self, Categories, Grade};
 use crate::suite::TYPED;
-use crate::surface::Source;
 
 #[derive(Serialize)]
 pub struct Comparison {
@@ -141,7 +140,7 @@ impl Side {
     fn of(stored: &Stored) -> Self {
         let score = score::compute(&stored.evidence());
         Self {
-            sources: Source::names(&stored.surface.sources),
+            sources: stored.report.subject(),
             tools: score.tools.len(),
             tasks: stored.report.suite.tasks.len(),
             jury: stored.report.jury.name.clone(),

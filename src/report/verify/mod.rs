@@ -160,3 +160,14 @@ fn trials(stored: &Stored) -> Vec<Mismatch> {
     }
     mismatches
 }
+
+/// The first thing that keeps a report from verifying, if anything does.
+pub fn doubt(stored: &Stored) -> Option<String> {
+    match verify(stored) {
+        Ok(found) => found
+            .mismatches
+            .first()
+            .map(|first| format!("`{}` is not what it should be", first.pointer)),
+        Err(error) => Some(error.cause.trim_start_matches(&format!("{}: ", stored.name)).into()),
+    }
+}

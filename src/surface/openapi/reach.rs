@@ -28,6 +28,8 @@ pub enum Home<'a> {
 pub struct Reach<'a> {
     home: Home<'a>,
     is_unlimited: bool,
+    /// Takes the place of the project's folder.
+    root: Option<&'a Path>,
     timeout: Duration,
     /// One client for all the files on the document's own host, made when the first is wanted.
     own_host: OnceCell<Result<Remote>>,
@@ -35,7 +37,11 @@ pub struct Reach<'a> {
 
 impl<'a> Reach<'a> {
     pub fn new(home: Home<'a>, is_unlimited: bool, timeout: Duration) -> Self {
-        Self { home, is_unlimited, timeout, own_host: OnceCell::new() }
+        Self { home, is_unlimited, root: None, timeout, own_host: OnceCell::new() }
+    }
+
+    pub fn within(root: &'a Path, file: &'a Path) -> Self {
+        Self { root: Some(root), ..Self::new(Home::File(file), false, Duration::ZERO) }
     }
 
     pub(super) fn address(&self) -> Result<Url> {
@@ -65,8 +71,11 @@ impl<'a> Reach<'a> {
         let Ok(named) = address.to_file_path() else { return Ok(None) };
         // With links resolved, so that one inside the project cannot lead out of it.
         let path = named.canonicalize().unwrap_or(named);
-        let project =
-            self.address()?.to_file_path().map(|root| project_folder(&root)).unwrap_or_default();
+        if self.root.is_some_and(|root| !path.starts_with(root)) {
+            return Err(Error::input("refers to a file outside the root"));
+        }
+        let project = self.address()?.to_file_path().map(|file| project_folder(&file));
+        let project = self.root.map_or(project.unwrap_or_default(), PathBuf::from);
         if !self.is_unlimited && !path.starts_with(&project) {
             let name = files::publishable_name(&path);
             return Err(Error::input(format!(

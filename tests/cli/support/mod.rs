@@ -1,6 +1,7 @@
 //! Running tooljury in a folder and a home of its own.
 
 pub mod bench;
+pub mod gallery;
 pub mod http;
 pub mod judges;
 pub mod mcp;

@@ -1,0 +1,251 @@
+//! A scan's report in every format.
+
+mod confusion;
+mod docket;
+mod exports;
+mod priorities;
+mod tool_list;
+
+use serde_json::json;
+
+use self::docket::Docket;
+use super::format::{Presentable, Table};
+use super::junit::Check;
+use super::sarif::Alert;
+use super::sheet::{Block, Line, Mark, Section, Sheet, Tone, gauge, name, own, quote, tag};
+use super::style::{figure, label};
+use super::{defects, terminal};
+use crate::jury::JudgeRecord;
+use crate::report::Report;
+use crate::score::{Baselines, Standing};
+use crate::text::{self, count};
+
+const CONTEST: &str = "tooljury verify report.json --explain
+tooljury rerun report.json --judges judges.toml --out mine.json
+tooljury contest report.json mine.json --out issue.md";
+
+impl Presentable for Report {
+    fn topic(&self) -> &'static str {
+        if self.is_screening() { "tool screening" } else { "tool legibility" }
+    }
+
+    fn mark(&self) -> Mark {
+        let score = &self.score;
+        let caveat = [(!score.complete, "incomplete"), (score.provisional, "provisional")];
+        let caveat = caveat.into_iter().find_map(|(holds, caveat)| holds.then_some(caveat));
+        match score.value.zip(score.grade) {
+            Some((value, grade)) => {
+                let tone = if score.complete { Tone::of(value) } else { Tone::Quiet };
+                Mark {
+                    grade: label(grade),
+                    figure: format!("{} / 100", figure(value)),
+                    caveat,
+                    tone,
+                }
+            }
+            None => {
+                Mark { grade: "–".into(), figure: "no score".into(), caveat, tone: Tone::Quiet }
+            }
+        }
+    }
+
+    fn sheet(&self) -> Sheet {
+        let docket = Docket::new(self);
+        let sections = vec![
+            priorities::section(&docket),
+            categories(self),
+            judges(self),
+            origins(self),
+            confusion::section(&docket),
+            tool_list::section(&docket),
+            defects::by_rule(&self.defects),
+            configuration(self).aside(),
+            limits(self),
+            Section::new("Contest it", [
+                Block::Text(own("Every figure follows from the ballots in the report's JSON. Check the arithmetic with no key or model, put the same tasks before your own jury, and write up the difference:")),
+                Block::Commands(CONTEST),
+            ]).aside(),
+        ];
+        Sheet {
+            kind: if self.is_screening() { "Tool legibility screening" } else { "Tool legibility" },
+            subject: self.subject(),
+            mark: Some(self.mark()),
+            lead: lead(self),
+            sections,
+        }
+    }
+
+    fn alerts(&self) -> Vec<Alert> {
+        defects::alerts(&self.defects, &self.surface.sources)
+    }
+
+    fn checks(&self) -> Vec<Check> {
+        exports::checks(&Docket::new(self)).chain(defects::checks(&self.defects)).collect()
+    }
+
+    fn tables(&self) -> Vec<Table> {
+        let docket = Docket::new(self);
+        vec![
+            exports::tools(&docket),
+            exports::ballots(&docket),
+            defects::table(&self.defects),
+            exports::judges(self),
+        ]
+    }
+
+    fn text(&self) -> String {
+        terminal::summary(self)
+    }
+}
+
+fn lead(report: &Report) -> Vec<Line> {
+    let score = &report.score;
+    let interval =
+        score.interval.map(|[low, high]| format!("95% interval {low:.1} to {high:.1}. "));
+    let [tools, tasks, judges] = [
+        (score.tools.len(), "tool"),
+        (report.suite.tasks.len(), "task"),
+        (report.jury.judges.len(), "judge"),
+    ]
+    .map(|(number, noun)| count(number, noun));
+    let size =
+        own(format!("{}{tools}, {tasks}, {judges} of the jury ", interval.unwrap_or_default()));
+    let bounds = score.bounds.map(|[low, high]| {
+        own(format!(
+            "Ballots are missing, and could put the score anywhere from {low:.1} to {high:.1}."
+        ))
+    });
+    let screening = report.is_screening().then(|| own("A screening: small models matched requests to names and descriptions, and no arguments were tested."));
+    [size.name(&report.jury.name).own(".")].into_iter().chain(bounds).chain(screening).collect()
+}
+
+fn categories(report: &Report) -> Section {
+    let named = report.score.categories.named().into_iter().zip(terminal::MEANINGS);
+    let rows = named.map(|((category, it), meaning)| {
+        [own(category), gauge(it.value, None, "not measured"), own(it.weight), own(meaning)]
+    });
+    let baselines = report
+        .score
+        .baselines
+        .as_ref()
+        .map(|it: &Baselines| Block::Note(own(terminal::baselines(it))));
+    Section::new(
+        "Categories",
+        [Block::table(["Category", "Value", "Weight", "Meaning"], rows)]
+            .into_iter()
+            .chain(baselines),
+    )
+}
+
+fn judges(report: &Report) -> Section {
+    let rows = report.score.judges.iter().map(|judge| {
+        let standing = match judge.standing {
+            Standing::Kept => own("kept"),
+            Standing::TrimmedLow => tag("trimmed (low)", Tone::Quiet),
+            Standing::TrimmedHigh => tag("trimmed (high)", Tone::Quiet),
+            Standing::Absent => tag("absent", Tone::Poor),
+        };
+        let missing = if judge.missing > 0 {
+            format!(" {} missing", count(judge.missing, "ballot"))
+        } else {
+            String::new()
+        };
+        let [selection, arguments, restraint] = [judge.selection, judge.arguments, judge.restraint]
+            .map(|value| own(value.map_or("–".into(), figure)));
+        [
+            name(&judge.id),
+            gauge(judge.total, None, "none"),
+            standing.own(missing),
+            selection,
+            arguments,
+            restraint,
+        ]
+    });
+    let untrimmed = report.score.untrimmed.map(|mean| {
+        Block::Note(own(format!(
+            "The score is the mean of the kept judges. The mean of all who were present is {}.",
+            figure(mean)
+        )))
+    });
+    let table =
+        Block::table(["Judge", "Total", "Standing", "Selection", "Arguments", "Restraint"], rows);
+    Section::new("Judges", [table].into_iter().chain(untrimmed))
+}
+
+fn origins(report: &Report) -> Section {
+    let rows = report.score.origins.iter().map(|it| {
+        let lost = it.lost_to_others.map_or("–".into(), |share| format!("{share:.1}%"));
+        [name(&it.name), own(it.tools), gauge(it.selection, None, "not tested"), own(lost)]
+    });
+    Section::new(
+        "Sources",
+        [Block::table(["Source", "Tools", "Chosen", "Lost to other sources"], rows)],
+    )
+}
+
+fn configuration(report: &Report) -> Section {
+    let row = |judge: &JudgeRecord| {
+        let mut model = name(&judge.model);
+        if judge.served_models.iter().any(|served| *served != judge.model) {
+            model = model.own(", served as ").names(&judge.served_models, 5);
+        }
+        let mut settings = name(json!(judge.settings));
+        if judge.configured != judge.settings {
+            settings = settings.own(", configured as ").name(json!(judge.configured));
+        }
+        let mut hashes = own("prompt ").name(&judge.prompt_hash);
+        if let Some(weights) = &judge.weights_hash {
+            hashes = hashes.own(" weights ").name(weights);
+        }
+        [
+            name(&judge.id),
+            model.own(" at ").name(&judge.provider).own(" over ").name(&judge.protocol),
+            settings,
+            hashes,
+        ]
+    };
+    let (jury, suite) = (&report.jury, &report.suite);
+    let facts = [
+        ("Fingerprint", jury.fingerprint.clone()),
+        ("Trim, repeats", format!("{}, {}", jury.trim, jury.repeats)),
+        ("Window", jury.window.map_or("none".into(), |window| json!(window).to_string())),
+        (
+            "Tasks made by",
+            suite.recipe.as_ref().map_or("typed".into(), |recipe| recipe.writer.clone()),
+        ),
+        ("Suite hash", suite.hash.clone()),
+        ("Suite protocol", suite.protocol.clone()),
+        ("Surface hash", report.surface.hash.clone()),
+        ("Rubric, ruleset", format!("{}, {}", report.rubric.version, report.rubric.ruleset)),
+        ("Scanner", format!("{} {}", report.scanner.name, report.scanner.version)),
+        ("Written", report.created_at.clone()),
+    ];
+    Section::new(
+        "Configuration",
+        [
+            Block::table(["Judge", "Model", "Settings", "Hashes"], jury.judges.iter().map(row)),
+            Block::facts(facts),
+        ],
+    )
+}
+
+fn limits(report: &Report) -> Section {
+    let always = [
+        "The score says how legible the declarations are to this jury on these tasks. No tool was called, so it does not say whether one works.",
+        "It compares only with scores from the same jury and kind of suite, on surfaces of a similar size.",
+    ];
+    let circle = report
+        .suite
+        .recipe
+        .as_ref()
+        .map(|_| own("The tasks were written from the surface that they test."));
+    let gaps = report.suite.gaps.first().map(|first| {
+        own("The tasks fall short for ")
+            .names(report.suite.gaps.iter().map(|gap| &gap.tool), 5)
+            .own(". The first: ")
+            .then(quote(text::clip(&first.reason, 200)))
+    });
+    let lines =
+        terminal::limits(report).into_iter().chain(gaps).chain(always.map(own)).chain(circle);
+    Section::new("Limits", [Block::List(lines.collect())])
+}

@@ -1,0 +1,133 @@
+//! The three things to fix first: those that cost the most points.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use super::Docket;
+use crate::jury::Outcome;
+use crate::lint::{Basis, Defect, Severity};
+use crate::render::sheet::{Block, Line, Section, Tone, name, own, quote, tag};
+use crate::render::{defects, findings};
+use crate::score::{Category, ToolScore, rubric};
+use crate::text::count;
+
+const SHOWN: usize = 3;
+
+struct Priority {
+    points: f64,
+    what: Line,
+    how: Line,
+}
+
+pub fn section(docket: &Docket) -> Section {
+    let categories = docket.report.score.categories.named();
+    let measured: f64 =
+        categories.iter().filter(|(_, it)| it.value.is_some()).map(|(_, it)| it.weight).sum();
+    let mut all =
+        [tools(docket), rules(docket), restraint(docket)].into_iter().flatten().collect_vec();
+    all.iter_mut().for_each(|priority| priority.points /= measured);
+    all.retain(|priority| priority.points >= 0.05);
+    all.sort_by(|a, b| b.points.total_cmp(&a.points));
+    let step = |it: Priority| {
+        [tag(format!("+{:.1}", it.points), Tone::Good).own(" ").then(it.what), it.how]
+    };
+    let note = own(
+        "Each figure is what the score would gain if that were put right and nothing else moved.",
+    );
+    Section::new(
+        "Fix first",
+        [Block::Steps(all.into_iter().take(SHOWN).map(step).collect()), Block::Note(note)],
+    )
+}
+
+fn tools(docket: &Docket) -> Vec<Priority> {
+    let score = &docket.report.score;
+    let worth = |category: Category, of: fn(&ToolScore) -> Option<f64>| {
+        let each = category.weight / score.tools.iter().filter_map(of).count().max(1) as f64;
+        move |tool: &ToolScore| of(tool).map_or(0.0, |value| each * (100.0 - value))
+    };
+    let selection = worth(score.categories.selection, |tool| tool.selection);
+    let arguments = worth(score.categories.arguments, |tool| tool.arguments);
+    let priority = |tool: &ToolScore| {
+        let chosen = tool.selection?;
+        let lost_in_arguments = tool.arguments.map_or(0.0, |right| chosen - right);
+        let (what, how) = if lost_in_arguments > 100.0 - chosen {
+            let wrong = docket.tasks(Some(&tool.name)).iter().flat_map(|task| docket.counted(task));
+            let reason = wrong
+                .filter(|ballot| ballot.outcome == Outcome::WrongArguments)
+                .find_map(|ballot| ballot.reason.as_ref());
+            let advice = own("Say what each parameter takes.");
+            (
+                own(format!(" got right arguments on {:.0}% of its ballots.", tool.arguments?)),
+                reason.map_or(advice.clone(), |reason| {
+                    advice.own(" One mistake: ").then(quote(reason))
+                }),
+            )
+        } else {
+            let mut what = own(format!(" was chosen on {chosen:.0}% of its ballots"));
+            if let Some(rival) = tool.confused_with.first() {
+                what = what.own(", and lost most to ").name(&rival.tool);
+            }
+            let is_cause = |defect: &&&Defect| {
+                defect.severity < Severity::Note
+                    && ["/name", "/description"].contains(&&*defect.pointer)
+            };
+            let cause = docket
+                .defects(&tool.name)
+                .iter()
+                .filter(is_cause)
+                .min_by_key(|defect| defect.basis != Basis::Declared);
+            let advice =
+                own("Say in its name and first sentence what it does that its neighbours do not.");
+            (what.own("."), cause.map_or(advice, |defect| defects::fix(defect)))
+        };
+        Some(Priority {
+            points: selection(tool) + arguments(tool),
+            what: name(&tool.name).then(what),
+            how,
+        })
+    };
+    score.tools.iter().filter_map(priority).collect()
+}
+
+fn rules(docket: &Docket) -> Vec<Priority> {
+    let score = &docket.report.score;
+    let priority = |mut found: Vec<&Defect>| {
+        found.retain(|defect| defect.basis == Basis::Declared && defect.waived.is_none());
+        let (first, counts) =
+            (found.first()?, found.iter().counts_by(|defect| defect.tool.as_deref()));
+        let gain = |tool: &ToolScore| {
+            let findings =
+                [None, Some(&*tool.name)].iter().filter_map(|key| counts.get(key)).sum::<usize>();
+            let left = 100.0 / tool.declaration - findings as f64 * rubric::cost(first.severity);
+            100.0 / left.max(1.0) - tool.declaration
+        };
+        let mean = score.tools.iter().map(gain).sum::<f64>() / score.tools.len() as f64;
+        let mut what = own(format!("{} of ", count(found.len(), "finding"))).name(&first.rule);
+        if first.tool.is_some() {
+            what = what
+                .own(", in ")
+                .names(found.iter().filter_map(|defect| defect.tool.as_ref()).unique(), 2);
+        }
+        Some(Priority {
+            points: score.categories.declaration.weight * mean,
+            what: what.own("."),
+            how: defects::fix(first),
+        })
+    };
+    findings::by_rule(&docket.report.defects).into_iter().filter_map(priority).collect()
+}
+
+fn restraint(docket: &Docket) -> Vec<Priority> {
+    let category = docket.report.score.categories.restraint;
+    let ballots = docket.tasks(None).iter().flat_map(|task| docket.counted(task)).collect_vec();
+    let unwanted = ballots.iter().filter(|ballot| ballot.outcome == Outcome::Unwanted);
+    let drawn: HashMap<_, _> = unwanted.filter_map(|ballot| ballot.tool.as_ref()).counts();
+    let priority = |(tool, calls): (&String, usize)| Priority {
+        points: category.weight * 100.0 * calls as f64 / ballots.len() as f64,
+        what: name(tool).own(format!(" drew {} that nobody asked for.", count(calls, "call"))),
+        how: own("Say where its job ends, and which values it cannot do without."),
+    };
+    drawn.into_iter().sorted().filter(|_| category.value.is_some()).map(priority).collect()
+}

@@ -1,0 +1,213 @@
+//! The searchable list of tools, which opens into tasks and ballots.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use maud::{Markup, html};
+use serde_json::{Value, json};
+use similar::ChangeTag;
+
+use super::Docket;
+use super::docket::NO_CALL;
+use crate::jury::{Ballot, Outcome};
+use crate::render::sheet::html::Foreign;
+use crate::render::sheet::{Block, Line, Section, Tone, gauge, name, own, quote, tag};
+use crate::render::style::label;
+use crate::render::{defects, suggestions};
+use crate::score::ToolScore;
+use crate::suggest::{Suggestion, Verdict};
+use crate::suite::{Task, View};
+use crate::surface::Tool;
+use crate::text::count;
+
+pub fn section(docket: &Docket) -> Section {
+    let report = docket.report;
+    let declared: HashMap<_, _> = report
+        .surface
+        .tools
+        .iter()
+        .enumerate()
+        .rev()
+        .map(|(at, tool)| (tool.name(), (at, tool)))
+        .collect();
+    let suggested = report.suggestions.iter().into_group_map_by(|suggestion| &*suggestion.tool);
+    let list = html! {
+        form.controls hidden {
+            input type="search" aria-label="Search tools" placeholder="Search names, descriptions and rules (/)";
+            label { input type="checkbox"; " With mistakes" }
+            select aria-label="Order" {
+                option value="worst" { "Worst first" }
+                option value="declared" { "As declared" }
+                option value="name" { "By name" }
+            }
+            output.note aria-live="polite" {}
+        }
+        div.columns aria-hidden="true" {
+            @for heading in ["Tool", "Chosen", "Arguments", "Declaration", "Confused with"] { span { (heading) } }
+        }
+        div {
+            @for tool in docket.worst_first() {
+                @if let Some((position, declaration)) = declared.get(&*tool.name) {
+                    (row(docket, tool, *position, declaration, suggested.get(&*tool.name).map_or(&[], Vec::as_slice)))
+                }
+            }
+            (no_call_row(docket))
+        }
+    };
+    Section::new("Tools", [Block::Page(list)])
+}
+
+fn has_mistakes(docket: &Docket, tool: Option<&str>) -> bool {
+    docket
+        .tasks(tool)
+        .iter()
+        .flat_map(|task| docket.counted(task))
+        .any(|ballot| ballot.outcome.is_mistake())
+}
+
+fn row(
+    docket: &Docket,
+    tool: &ToolScore,
+    position: usize,
+    declaration: &Tool,
+    suggested: &[&Suggestion],
+) -> Markup {
+    let (name, found) = (Some(&*tool.name), docket.defects(&tool.name));
+    let share =
+        |value: Option<f64>| if value.is_some() { gauge(value, None, "") } else { own("–") };
+    let rivals = Line::default().names(tool.confused_with.iter().map(|rival| &rival.tool), 1);
+    html! {
+        details.tool id=(docket.anchor(name)) data-position=(position) data-flawed[has_mistakes(docket, name)] {
+            summary {
+                code.searched { (Foreign(&tool.name)) }
+                span data-label="Chosen" { (gauge(tool.selection, None, "not tested")) }
+                span data-label="Arguments" { (share(tool.arguments)) }
+                span data-label="Declaration" { (share(Some(tool.declaration))) }
+                span.note data-label="Confused with" { (rivals) }
+            }
+            div {
+                p.prose.searched { (Foreign(declaration.description())) }
+                details { summary.note { "The whole declaration" } pre { (Foreign(&format!("{:#}", declaration.json))) } }
+                @if !found.is_empty() {
+                    h3 { (count(found.len(), "defect")) }
+                    span.searched hidden { (Foreign(&found.iter().map(|defect| &defect.rule).unique().join(" "))) }
+                    (defects::listed(found, false))
+                }
+                @for suggestion in suggested { (rewrite(suggestion, declaration)) }
+                (tasks(docket, name))
+            }
+        }
+    }
+}
+
+fn no_call_row(docket: &Docket) -> Markup {
+    html! {
+        @if !docket.tasks(None).is_empty() {
+            details.tool id=(docket.anchor(None)) data-position=(docket.report.surface.tools.len()) data-flawed[has_mistakes(docket, None)] {
+                summary {
+                    code.searched { (NO_CALL) }
+                    span data-label="Restraint" { (gauge(docket.report.score.categories.restraint.value, None, "not measured")) }
+                }
+                div { (tasks(docket, None)) }
+            }
+        }
+    }
+}
+
+fn rewrite(suggestion: &Suggestion, tool: &Tool) -> Markup {
+    let tone = match suggestion.verdict() {
+        Some(Verdict::Helps) => Tone::Good,
+        Some(Verdict::Harms) => Tone::Poor,
+        _ => Tone::Quiet,
+    };
+    html! {
+        h3 { "Suggested change" }
+        p { (tag(suggestions::verdict_words(suggestion.verdict()), tone)) " " (Foreign(&suggestion.hypothesis)) }
+        @for line in suggestion.trial.iter().flat_map(suggestions::figures) { p.note { (Foreign(line.trim())) } }
+        pre {
+            @for (change, line) in suggestions::changed_lines(suggestion, tool) {
+                @match change {
+                    ChangeTag::Delete => del { (Foreign(&line)) },
+                    ChangeTag::Insert => ins { (Foreign(&line)) },
+                    ChangeTag::Equal => div { (Foreign(&line)) },
+                }
+            }
+        }
+    }
+}
+
+fn tasks(docket: &Docket, tool: Option<&str>) -> Markup {
+    let tasks = docket.tasks(tool);
+    html! {
+        h3 { (count(tasks.len(), "task")) }
+        @for task in tasks {
+            @let (right, all) = docket.tally(task);
+            @let tone = if all == 0 { Tone::Quiet } else { Tone::of(100.0 * right as f64 / all as f64) };
+            details.task {
+                summary { (tag(format!("{right} of {all}"), tone)) " " (Foreign(&task.request)) }
+                p.note { (expectation(task, docket.report.is_screening())) }
+                (answers(docket, task))
+            }
+        }
+    }
+}
+
+fn call(tool: Option<&str>, arguments: Option<&serde_json::Map<String, Value>>) -> Line {
+    match (tool, arguments) {
+        (None, _) => own("no call"),
+        (Some(tool), None) => name(tool),
+        (Some(tool), Some(arguments)) => name(format!("{tool} {}", json!(arguments))),
+    }
+}
+
+fn expectation(task: &Task, is_screening: bool) -> Line {
+    let answers = task
+        .expect
+        .answers()
+        .map(|(tool, arguments)| call(tool, arguments.filter(|_| !is_screening)));
+    let answers = answers.reduce(|all, next| all.own(" or ").then(next)).unwrap_or_default();
+    own("Task ").name(&task.id).own(" expects ").then(answers).own(match task.view {
+        View::Full => ".",
+        View::Names => ". The judges saw names alone.",
+        View::Descriptions => ". The judges saw descriptions alone.",
+    })
+}
+
+/// Judges who answered alike share a row.
+fn answers(docket: &Docket, task: &Task) -> Block {
+    let mut alike = IndexMap::<_, Vec<&Ballot>>::new();
+    for it in docket.ballots(task) {
+        alike
+            .entry(json!([it.outcome, it.tool, it.arguments, it.reason, it.text]).to_string())
+            .or_default()
+            .push(it);
+    }
+    let row = |ballots: Vec<&Ballot>| {
+        let first = ballots[0];
+        let judges = ballots.iter().chunk_by(|ballot| (&ballot.judge, docket.is_kept(ballot)));
+        let judges = judges.into_iter().map(|((judge, is_kept), repeats)| {
+            let times =
+                Some(repeats.count()).filter(|times| *times > 1).map(|times| format!(" ×{times}"));
+            name(judge).own(times.unwrap_or_default()).own(if is_kept { "" } else { " (not kept)" })
+        });
+        let tone = match first.outcome {
+            Outcome::Right => Tone::Good,
+            Outcome::WrongArguments => Tone::Fair,
+            Outcome::Unscored => Tone::Quiet,
+            _ => Tone::Poor,
+        };
+        let mut answer = match first.outcome {
+            Outcome::Unscored | Outcome::Malformed => Line::default(),
+            _ => call(first.tool.as_deref(), first.arguments.as_ref()),
+        };
+        if let Some(said) = &first.text {
+            answer = answer.own(" “").quote(said).own("”");
+        }
+        let outcome = tag(label(first.outcome).replace('-', " "), tone)
+            .own(" ")
+            .then(quote(first.reason.as_deref().unwrap_or_default()));
+        [judges.reduce(|all, next| all.own(", ").then(next)).unwrap_or_default(), answer, outcome]
+    };
+    Block::table(["Judges", "Gave", "Outcome"], alike.into_values().map(row))
+}

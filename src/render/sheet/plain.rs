@@ -1,0 +1,61 @@
+//! A sheet for the terminal.
+
+use itertools::Itertools;
+
+use super::{Block, Line, Mark, Sheet, Span, Tone};
+use crate::render::style::{BOLD, CAUTION, DIM, foreign, of_score, paint};
+use crate::render::tables::table_of;
+
+pub fn text(sheet: &Sheet) -> String {
+    let mut text = format!("{}: {}\n", sheet.kind, foreign(&sheet.subject, 100));
+    if let Some(Mark { grade, figure, caveat, tone }) = &sheet.mark {
+        let style = match tone {
+            Tone::Good => of_score(100.0),
+            Tone::Poor => of_score(0.0),
+            Tone::Fair | Tone::Quiet => CAUTION,
+        };
+        let caveat = caveat.map(|caveat| paint(CAUTION, format!("  {caveat}"))).unwrap_or_default();
+        text += &format!("\n  {}{caveat}\n\n", paint(style.bold(), format!("{grade}  {figure}")));
+    }
+    text.extend(sheet.lead.iter().map(|it| line(it) + "\n"));
+    for section in sheet.sections.iter().filter(|section| !section.is_aside) {
+        if section.blocks.first().is_some_and(|first| !matches!(first, Block::Page(_))) {
+            text += &format!("\n{}\n", paint(BOLD, &section.title));
+            let body = section.blocks.iter().map(block).join("");
+            text.extend(body.lines().map(|line| format!("  {line}\n")));
+        }
+    }
+    text
+}
+
+fn block(block: &Block) -> String {
+    match block {
+        Block::Text(text) => line(text) + "\n",
+        Block::Note(text) => paint(DIM, line(text)) + "\n",
+        Block::List(items) => items.iter().map(|item| format!("- {}\n", line(item))).collect(),
+        Block::Steps(steps) => {
+            let step = |([what, how], number): (&[Line; 2], usize)| {
+                format!("{number}. {}\n   {}\n", line(what), paint(DIM, line(how)))
+            };
+            steps.iter().zip(1..).map(step).collect()
+        }
+        Block::Table(headings, rows) => table_of(
+            headings,
+            &Vec::from_iter(rows.iter().map(|row| row.iter().map(line).collect())),
+            100,
+        ),
+        Block::Commands(commands) => format!("{commands}\n"),
+        Block::Page(_) => String::new(),
+    }
+}
+
+pub fn line(line: &Line) -> String {
+    let span = |span: &Span| match span {
+        Span::Own(words) | Span::Tag(words, _) => words.clone(),
+        Span::Name(untrusted) | Span::Quote(untrusted) | Span::Link(untrusted, _) => {
+            foreign(untrusted, 400)
+        }
+        Span::Gauge(..) => String::new(),
+    };
+    line.0.iter().map(span).collect()
+}

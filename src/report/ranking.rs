@@ -1,0 +1,183 @@
+//! Reports in order, as far as the evidence goes, and only among those that compare.
+
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::Report;
+use crate::digest;
+use crate::suite::TYPED;
+use crate::text;
+
+/// The first number of tools in each band. Choosing among more is harder.
+const BANDS: [usize; 6] = [1, 2, 5, 15, 40, 129];
+
+#[derive(Serialize)]
+pub struct Ranking {
+    kind: &'static str,
+    schema_version: &'static str,
+    pub groups: Vec<Group>,
+    pub unranked: Vec<Entry>,
+}
+
+#[derive(Serialize)]
+pub struct Group {
+    #[serde(flatten)]
+    pub league: League,
+    pub entries: Vec<Entry>,
+}
+
+/// What entries must share to be ranked together.
+#[derive(Clone, Serialize)]
+pub struct League {
+    /// A hash of all of it.
+    pub id: String,
+    /// Our own words.
+    pub title: String,
+    /// Untrusted.
+    pub basis: String,
+    pub screening: bool,
+    #[serde(skip)]
+    pub band: usize,
+}
+
+#[derive(Default, Serialize)]
+pub struct Entry {
+    /// One more than the number of entries that are shown to be better.
+    pub rank: Option<usize>,
+    /// The number of entries that are not shown to be worse.
+    pub lowest_rank: Option<usize>,
+    pub name: String,
+    /// The name of its files on the site, without an extension.
+    pub slug: Option<String>,
+    pub value: Option<f64>,
+    pub interval: Option<[f64; 2]>,
+    pub grade: Option<String>,
+    pub provisional: bool,
+    pub tools: Option<usize>,
+    /// Why it is not ranked.
+    pub reason: Option<String>,
+    #[serde(skip)]
+    pub league: Option<League>,
+}
+
+impl Ranking {
+    pub fn of(entries: Vec<Entry>) -> Self {
+        let (mut groups, mut unranked) = (IndexMap::<_, Group>::new(), Vec::new());
+        for mut entry in entries {
+            match entry.league.take().filter(|_| entry.reason.is_none()) {
+                Some(league) => groups
+                    .entry(league.id.clone())
+                    .or_insert(Group { league, entries: Vec::new() })
+                    .entries
+                    .push(entry),
+                None => unranked.push(entry),
+            }
+        }
+        let mut groups = Vec::from_iter(groups.into_values());
+        groups.iter_mut().for_each(Group::place);
+        groups.sort_by_cached_key(|Group { league, .. }| {
+            (league.screening, league.basis.clone(), Reverse(league.band), league.id.clone())
+        });
+        unranked.sort_by(|a, b| a.name.cmp(&b.name));
+        Self { kind: "agent-tool-ranking", schema_version: "1.0", groups, unranked }
+    }
+}
+
+impl Group {
+    fn place(&mut self) {
+        let count = |holds: &dyn Fn(&Entry) -> bool| {
+            self.entries.iter().filter(|other| holds(other)).count()
+        };
+        let ranks = self
+            .entries
+            .iter()
+            .map(|it| (1 + count(&|other| other.beats(it)), count(&|other| !it.beats(other))));
+        for ((rank, lowest), entry) in Vec::from_iter(ranks).into_iter().zip(&mut self.entries) {
+            (entry.rank, entry.lowest_rank) = (Some(rank), Some(lowest));
+        }
+        let value = |entry: &Entry| entry.value.unwrap_or_default();
+        self.entries.sort_by(|a, b| {
+            a.rank.cmp(&b.rank).then(value(b).total_cmp(&value(a))).then(a.name.cmp(&b.name))
+        });
+    }
+}
+
+impl Entry {
+    /// Whether Newcombe's 95% interval of the difference lies above 0.
+    fn beats(&self, other: &Self) -> bool {
+        let (own, theirs) = (self.value.unwrap_or_default(), other.value.unwrap_or_default());
+        let (low, high) =
+            (self.interval.map_or(own, |it| it[0]), other.interval.map_or(theirs, |it| it[1]));
+        own - theirs > (own - low).hypot(high - theirs)
+    }
+}
+
+impl From<&Report> for Entry {
+    fn from(report: &Report) -> Self {
+        let (score, jury, suite) = (&report.score, &report.jury, &report.suite);
+        let (tools, screening) = (score.tools.len(), report.is_screening());
+        let band = BANDS.iter().rposition(|first| tools >= *first).unwrap_or(0);
+        let size = match (BANDS[band], BANDS.get(band + 1)) {
+            (1, _) => "1 tool".into(),
+            (first, Some(next)) => format!("{first} to {} tools", next - 1),
+            (first, None) => format!("{first} tools or more"),
+        };
+        let tasks = if suite.protocol == TYPED { &suite.hash } else { &suite.protocol };
+        let short = |hash: &str| String::from_iter(hash.chars().take(8));
+        let league = League {
+            id: digest::of_json(&(&report.rubric, &jury.fingerprint, tasks, band)),
+            title: format!("{}, {size}", if screening { "Screenings" } else { "Grades" }),
+            basis: format!(
+                "jury {} ({}), suite {}, rubric {}, ruleset {}",
+                short(&jury.fingerprint),
+                text::list(itertools::sorted(jury.judges.iter().map(|judge| &judge.model))),
+                short(tasks),
+                report.rubric.version,
+                report.rubric.ruleset
+            ),
+            screening,
+            band,
+        };
+        Self {
+            name: report.subject(),
+            value: score.value,
+            interval: score.interval,
+            grade: score.grade.map(|grade| format!("{grade:?}")),
+            provisional: score.provisional,
+            tools: Some(tools),
+            reason: (!score.complete || score.value.is_none()).then(|| "it is incomplete".into()),
+            league: Some(league),
+            ..Self::default()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rank_is_lost_only_to_an_established_difference() {
+        let league = League {
+            id: String::new(),
+            title: String::new(),
+            basis: String::new(),
+            screening: false,
+            band: 0,
+        };
+        let entry = |value: f64| Entry {
+            value: Some(value),
+            interval: Some([value - 4.0, value + 3.0]),
+            league: Some(league.clone()),
+            ..Entry::default()
+        };
+        let ranking = Ranking::of([84.0, 90.0, 60.0, 85.1].map(entry).into());
+        let ranks = ranking.groups[0]
+            .entries
+            .iter()
+            .map(|it| (it.value.unwrap(), it.rank.unwrap(), it.lowest_rank.unwrap()));
+        assert_eq!(Vec::from_iter(ranks), [(90.0, 1, 2), (85.1, 1, 3), (84.0, 2, 3), (60.0, 4, 4)]);
+    }
+}
