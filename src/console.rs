@@ -13,11 +13,22 @@ use crate::text;
 pub struct Console {
     quiet: bool,
     bars: MultiProgress,
+    /// Stands before each message.
+    subject: String,
 }
 
 impl Console {
     pub fn new(quiet: bool) -> Self {
-        Self { quiet, bars: MultiProgress::new() }
+        Self { quiet, ..Self::default() }
+    }
+
+    /// For one of many jobs that run side by side: no progress, and its name on all else.
+    pub fn about(&self, subject: &str) -> Self {
+        Self {
+            quiet: true,
+            bars: self.bars.clone(),
+            subject: format!("{}: ", text::inert(subject)),
+        }
     }
 
     /// Progress in words; `--quiet` drops it.
@@ -46,7 +57,7 @@ impl Console {
     fn print(&self, prefix: &str, style: Style, message: &str) {
         use std::io::Write;
         let lines: Vec<_> = message.lines().map(text::inert).collect();
-        let body = lines.join(&format!("\n{:1$}", "", prefix.len()));
+        let body = self.subject.clone() + &lines.join(&format!("\n{:1$}", "", prefix.len()));
         // A closed standard error is no reason to lose a scan.
         self.bars.suspend(|| writeln!(anstream::stderr(), "{style}{prefix}{style:#}{body}").ok());
     }

@@ -3,13 +3,14 @@
 //! Data flows one way: a source is read into a surface, a suite of tasks is written from it,
 //! a jury casts ballots on the tasks, the ballots are scored, and a report holds all of it.
 //!
+//! With a judge of your own:
+//!
 //! ```
-//! let listing = br#"{"tools": [{"name": "find_book", "description": "Finds a book."}]}"#;
-//! let surface = tooljury::Surface::from_bytes(listing)?;
-//! assert_eq!(surface.tool_names().collect::<Vec<_>>(), ["find_book"]);
-//! # Ok::<(), tooljury::Error>(())
+#![doc = include_str!("../examples/own_judge.rs")]
 //! ```
+#![warn(missing_docs)]
 
+mod api;
 mod calibrate;
 mod cli;
 mod console;
@@ -34,6 +35,7 @@ mod text;
 mod validity;
 mod wording;
 
+pub use api::{Call, Judge, Report, Suite, Tool, score};
 pub use cli::run_cli;
 pub use error::Error;
 pub use surface::Surface;

@@ -7,7 +7,7 @@ use crate::model::Cache;
 use crate::render::tables;
 use crate::text;
 
-/// Inspect or clear the cache of language models' replies
+/// Inspect or clear the cache of judges' replies and embeddings
 ///
 /// TOOLJURY_CACHE_DIR moves it.
 #[derive(clap::Args)]

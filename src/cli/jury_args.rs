@@ -52,9 +52,15 @@ pub struct SpendingArgs {
     /// Stop before the language models could cost more than this, in US dollars
     #[arg(long, value_name = "USD", value_parser = dollars)]
     max_cost: Option<f64>,
-    /// Neither read nor write the reply cache; an interrupted run then starts over
+    /// Neither read nor write the cache; an interrupted run then starts over
     #[arg(long)]
     no_cache: bool,
+    /// Send OpenAI's and Anthropic's ballots through their batch APIs: half the price, and up to a day
+    #[arg(long, conflicts_with = "no_cache")]
+    batch: bool,
+    /// How long to wait for a batch before leaving it to the next run
+    #[arg(long, value_name = "SECONDS", default_value_t = 90_000, requires = "batch")]
+    batch_wait: u32,
 }
 
 fn dollars(text: &str) -> Result<f64, &'static str> {
@@ -67,7 +73,12 @@ fn dollars(text: &str) -> Result<f64, &'static str> {
 
 impl SpendingArgs {
     pub fn options(&self) -> RunOptions {
-        RunOptions { skips_cache: self.no_cache, max_cost: self.max_cost, ..RunOptions::default() }
+        RunOptions {
+            skips_cache: self.no_cache,
+            max_cost: self.max_cost,
+            batch_wait: self.batch.then(|| std::time::Duration::from_secs(self.batch_wait.into())),
+            ..RunOptions::default()
+        }
     }
 }
 

@@ -1,6 +1,5 @@
 //! The command line: one file for each command.
 
-mod baseline;
 mod cache;
 mod calibrate;
 mod compare;
@@ -62,7 +61,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Scan(scan::Args),
+    Scan(Box<scan::Args>),
     Lint(lint::Args),
     Explain(explain::Args),
     Suggest(suggest::Args),
@@ -106,7 +105,7 @@ fn run(command: Command, console: &Console) -> Result<Exit> {
         .map_err(|error| Error::incomplete(format!("cannot start: {error}")))?;
     let work = async {
         match command {
-            Command::Scan(args) => scan::run(args, console).await,
+            Command::Scan(args) => scan::run(*args, console).await,
             Command::Init(args) => init::run(args, console).await,
             Command::Judges(command) => judges::run(command, console).await,
             Command::Cache(args) => cache::run(args, console),

@@ -12,6 +12,8 @@ use crate::report::ranking::{Entry, Ranking};
 use crate::report::{Any, Opened};
 use crate::{digest, files, text};
 
+const TITLE: &str = "Tool legibility";
+
 /// Verify reports and rank those that compare, as a static site and a CSV table
 ///
 /// Exits with 1 when a report does not verify. The site holds each report, and so each tool listing, whole.
@@ -28,81 +30,71 @@ pub struct Args {
     #[arg(long, short, value_name = "FOLDER", default_value = "leaderboard", alias = "out-dir")]
     out: PathBuf,
     /// The site's heading
-    #[arg(long, value_name = "TEXT", default_value = "Tool legibility")]
+    #[arg(long, value_name = "TEXT", default_value = TITLE)]
     title: String,
     /// Print the ranking as JSON
     #[arg(long)]
     json: bool,
 }
 
+pub struct Site<'a> {
+    folder: &'a Path,
+    title: &'a str,
+}
+
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    let index = args.out.join("index.html");
-    files::check_writable(&index)?;
-    let (mut entries, mut seen, mut exit) = (Vec::new(), HashSet::new(), Exit::Done);
-    for path in args.files()? {
-        let entered = Opened::read(&path).and_then(|opened| {
-            let hash = digest::of_json(&opened.document.value);
-            seen.insert(hash.clone()).then(|| args.enter(opened, &hash)).transpose()
-        });
-        let doubt = match entered {
-            Ok(None) => continue,
-            Ok(Some((entry, doubt))) => {
-                entries.push(entry);
-                doubt.map(|doubt| format!("{}: {doubt}", path.display()))
-            }
-            Err(error) if !path.is_file() => return Err(error),
-            Err(error) => {
-                // The cause may name a folder, which is not for the site.
-                let reason = Some("it is not a report that can be read".into());
-                entries.push(Entry {
-                    name: files::publishable_name(&path),
-                    reason,
-                    ..Entry::default()
-                });
-                Some(error.cause)
-            }
-        };
-        if let Some(doubt) = doubt {
-            console.warn(text::inert(&format!("{doubt}, so it is not ranked")));
-            exit = Exit::GateFailed;
-        }
-    }
-    let ranking = Ranking::of(entries);
-    let sheet = leaderboard::sheet(&ranking, &args.title);
-    output::deliver(html::page(&sheet).as_bytes(), Some(&index))?;
-    output::deliver(
-        leaderboard::table(&ranking).to_csv().as_bytes(),
-        Some(&args.out.join("ranking.csv")),
-    )?;
-    output::show(args.json, &ranking, || plain::text(&sheet))?;
-    console.note(format!("The site starts at {}", index.display()));
+    let (ranking, exit) =
+        Site { folder: &args.out, title: &args.title }.build(&args.files()?, console)?;
+    output::show(args.json, &ranking, || plain::text(&leaderboard::sheet(&ranking, &args.title)))?;
     Ok(exit)
 }
 
-impl Args {
-    fn files(&self) -> Result<Vec<PathBuf>> {
-        let within = |path: &Path| {
-            let unreadable =
-                |error| Error::input(format!("cannot be read: {error}")).about(path.display());
-            let found = std::fs::read_dir(path)
-                .map_err(unreadable)?
-                .filter_map(|entry| Some(entry.ok()?.path()));
-            let is_json = |file: &PathBuf| {
-                file.is_file() && file.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"))
+impl<'a> Site<'a> {
+    pub fn at(folder: &'a Path) -> Self {
+        Self { folder, title: TITLE }
+    }
+
+    pub fn build(&self, reports: &[PathBuf], console: &Console) -> Result<(Ranking, Exit)> {
+        let index = self.folder.join("index.html");
+        files::check_writable(&index)?;
+        let (mut entries, mut seen, mut exit) = (Vec::new(), HashSet::new(), Exit::Done);
+        for path in reports {
+            let entered = Opened::read(path).and_then(|opened| {
+                let hash = digest::of_json(&opened.document.value);
+                seen.insert(hash.clone()).then(|| self.enter(opened, &hash)).transpose()
+            });
+            let doubt = match entered {
+                Ok(None) => continue,
+                Ok(Some((entry, doubt))) => {
+                    entries.push(entry);
+                    doubt.map(|doubt| format!("{}: {doubt}", path.display()))
+                }
+                Err(error) if !path.is_file() => return Err(error),
+                Err(error) => {
+                    // The cause may name a folder, which is not for the site.
+                    let reason = Some("it is not a report that can be read".into());
+                    entries.push(Entry {
+                        name: files::publishable_name(path),
+                        reason,
+                        ..Entry::default()
+                    });
+                    Some(error.cause)
+                }
             };
-            let found = Vec::from_iter(itertools::sorted(found.filter(is_json)));
-            if found.is_empty() {
-                return Err(Error::input("holds no .json file")
-                    .about(path.display())
-                    .fix("name the folder that `scan` wrote to"));
+            if let Some(doubt) = doubt {
+                console.warn(text::inert(&format!("{doubt}, so it is not ranked")));
+                exit = Exit::GateFailed;
             }
-            Ok(found)
-        };
-        let each = self
-            .reports
-            .iter()
-            .map(|path| if path.is_dir() { within(path) } else { Ok(vec![path.clone()]) });
-        Ok(each.collect::<Result<Vec<_>>>()?.concat())
+        }
+        let ranking = Ranking::of(entries);
+        let sheet = leaderboard::sheet(&ranking, self.title);
+        output::deliver(html::page(&sheet).as_bytes(), Some(&index))?;
+        output::deliver(
+            leaderboard::table(&ranking).to_csv().as_bytes(),
+            Some(&self.folder.join("ranking.csv")),
+        )?;
+        console.note(format!("The site starts at {}", index.display()));
+        Ok((ranking, exit))
     }
 
     /// Writes a report's page, badge and copy. The text says why it does not verify.
@@ -134,12 +126,39 @@ impl Args {
         ] {
             output::deliver(
                 &bytes,
-                Some(&self.out.join(ENTRIES).join(format!("{slug}.{extension}"))),
+                Some(&self.folder.join(ENTRIES).join(format!("{slug}.{extension}"))),
             )?;
         }
         entry.slug = Some(slug);
         entry.reason =
             doubt.as_ref().map(|doubt| format!("it does not verify: {doubt}")).or(entry.reason);
         Ok((entry, doubt))
+    }
+}
+
+impl Args {
+    fn files(&self) -> Result<Vec<PathBuf>> {
+        let within = |path: &Path| {
+            let unreadable =
+                |error| Error::input(format!("cannot be read: {error}")).about(path.display());
+            let found = std::fs::read_dir(path)
+                .map_err(unreadable)?
+                .filter_map(|entry| Some(entry.ok()?.path()));
+            let is_json = |file: &PathBuf| {
+                file.is_file() && file.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"))
+            };
+            let found = Vec::from_iter(itertools::sorted(found.filter(is_json)));
+            if found.is_empty() {
+                return Err(Error::input("holds no .json file")
+                    .about(path.display())
+                    .fix("name the folder that `scan` wrote to"));
+            }
+            Ok(found)
+        };
+        let each = self
+            .reports
+            .iter()
+            .map(|path| if path.is_dir() { within(path) } else { Ok(vec![path.clone()]) });
+        Ok(each.collect::<Result<Vec<_>>>()?.concat())
     }
 }

@@ -125,6 +125,28 @@ impl SourceArgs {
         self.sources.iter().map(Path::new).collect()
     }
 
+    pub fn may_start_servers(&self) -> bool {
+        self.selection.yes
+    }
+
+    /// The job's sources and settings, on top of these flags.
+    pub fn for_job(&self, job: &super::scan::Job) -> Self {
+        let mut own =
+            Self { sources: job.sources.clone(), command: job.command.clone(), ..self.clone() };
+        let (selection, credentials) = (&mut own.selection, &mut own.credentials);
+        for (flags, more) in [
+            (&mut selection.include, &job.include),
+            (&mut selection.exclude, &job.exclude),
+            (&mut selection.tag, &job.tag),
+            (&mut selection.server, &job.server),
+            (&mut credentials.header, &job.headers),
+            (&mut credentials.env, &job.env),
+        ] {
+            flags.extend(more.iter().cloned());
+        }
+        own
+    }
+
     pub fn is_empty(&self) -> bool {
         self.sources.is_empty() && self.command.is_empty()
     }

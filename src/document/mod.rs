@@ -80,12 +80,13 @@ impl Document {
             return Err(Error::input("is HTML or XML, not JSON or YAML")
                 .fix("if it came from a web page, use the link to the raw file"));
         }
-        let (value, syntax) = if toml::is_toml(&name, start) {
+        let lower = name.to_lowercase();
+        let (value, syntax) = if toml::is_toml(&lower, start) {
             (toml::parse(&content)?, Syntax::Toml)
         } else if start.starts_with(['{', '[', '/']) {
             match json::parse(&mut content, deepest) {
                 // YAML may open with a brace too, but broken JSON must not pass as YAML.
-                Err(_) if name.ends_with(".yaml") || name.ends_with(".yml") => {
+                Err(_) if lower.ends_with(".yaml") || lower.ends_with(".yml") => {
                     (yaml::parse(&content)?, Syntax::Yaml)
                 }
                 parsed => parsed?,

@@ -80,3 +80,10 @@ fn pointers_lead_to_lines() {
     assert_eq!(parse(yaml).unwrap().text.lines(&pointers), [4, 3, 5, 1]);
     assert_eq!(parse("{}\n{\n\"a\": 1}").unwrap().text.lines(&["/1/a"]), [3]);
 }
+
+#[test]
+fn an_extension_counts_in_any_letter_case() {
+    for (name, content) in [("A.TOML", "a = 1"), ("A.YML", "{a: 1 # one\n}")] {
+        assert_eq!(Document::parse(name.into(), content.into()).unwrap().value["a"], 1);
+    }
+}

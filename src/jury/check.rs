@@ -32,6 +32,7 @@ pub async fn check(config: &Config, jury: Option<&str>, console: &Console) -> Re
             id: id.clone(),
             config: config.judges[id].clone(),
             client: None,
+            cache: None,
         };
         let tried = match judge.config.is_embedded() {
             true => judge.ready(console).await.map(|_| "loads".into()),

@@ -67,10 +67,11 @@ impl Jury {
                     }
                 }
             }
+            let ballots = sizes.len();
             if is_stand_in && self.writer.as_ref().is_some_and(|(writer, _)| writer == id) {
                 sizes.extend(suite.tasks.iter().flat_map(|_| LIKELY_BRIEFS));
             }
-            ModelForecast::new(id, client, &sizes, cached)
+            ModelForecast::new(id, client, &sizes, ballots, cached)
         };
         let models: Vec<_> = self.clients().into_iter().map(of_model).collect();
         let contacted = models.iter().filter(|model| model.requests > 0);
@@ -92,20 +93,26 @@ impl Jury {
 }
 
 impl ModelForecast {
+    /// The first `ballots` requests are those, and the rest the writer's.
     fn new(
         id: &str,
-        Client { connection, .. }: &Client,
+        client: &Client,
         request_sizes: &[usize],
+        ballots: usize,
         cached: u64,
     ) -> Self {
-        let requests = request_sizes.len() as u64;
-        let (input_tokens, output_tokens) = (
-            request_sizes.iter().copied().map(tokens::likely).sum(),
-            requests * LIKELY_OUTPUT_TOKENS,
-        );
-        let priced = connection
-            .price
-            .map(|price| price.of(&Usage { input_tokens, output_tokens, ..Usage::default() }));
+        let usage = |sizes: &[usize]| Usage {
+            input_tokens: sizes.iter().copied().map(tokens::likely).sum(),
+            output_tokens: sizes.len() as u64 * LIKELY_OUTPUT_TOKENS,
+            ..Usage::default()
+        };
+        let (connection, requests) = (&client.connection, request_sizes.len() as u64);
+        let Usage { input_tokens, output_tokens, .. } = usage(request_sizes);
+        let (ballots, briefs) = request_sizes.split_at(ballots);
+        let priced = client
+            .ballot_price()
+            .zip(connection.price)
+            .map(|(of_ballots, full)| of_ballots.of(&usage(ballots)) + full.of(&usage(briefs)));
         let (model, host) = (without_folder(&connection.model), http::host(&connection.endpoint));
         Self {
             id: id.into(),

@@ -15,14 +15,17 @@ use crate::digest;
 use crate::error::Result;
 use crate::model::dialect::Adaptation;
 use crate::model::embedded::{Model, Ranker};
-use crate::model::{Client, Settings, without_folder};
+use crate::model::{Cache, Client, Settings, without_folder};
 
+#[derive(Clone)]
 pub struct Judge {
     pub id: String,
     pub config: JudgeConfig,
     /// `None` for an embedded judge, whose model is loaded only when it is polled.
     pub client: Option<Arc<Client>>,
-    pub ranker: OnceCell<Arc<Ranker>>,
+    pub ranker: Arc<OnceCell<Arc<Ranker>>>,
+    /// Where an embedded judge keeps what it has worked out.
+    pub cache: Option<Arc<Cache>>,
 }
 
 /// A judge that can be asked.
@@ -48,7 +51,8 @@ impl Judge {
         }
         let load = async || {
             let model = Model::named(&self.config.model)?;
-            let loaded = Ranker::load(model, self.config.path.as_deref(), console).await;
+            let loaded =
+                Ranker::load(model, self.config.path.as_deref(), self.cache.clone(), console).await;
             loaded.map(Arc::new).map_err(|error| error.about(format!("judge `{}`", self.id)))
         };
         Ok(Ready::Embedded(Arc::clone(self.ranker.get_or_try_init(load).await?)))
@@ -63,7 +67,7 @@ impl Judge {
         let bar = console.steps(&self.id, hearing.ballots_per_judge());
         let mut record = self.record(ready);
         let testimony = match ready {
-            Ready::Remote(client) => poll::ask(&self.id, client, hearing, &bar).await,
+            Ready::Remote(client) => poll::ask(&self.id, client, hearing, &bar, console).await,
             Ready::Embedded(ranker) => {
                 screening::ask(&self.id, ranker, self.thresholds(ranker), hearing, &bar).await?
             }

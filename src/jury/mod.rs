@@ -3,6 +3,7 @@
 mod ballot;
 pub mod check;
 mod config;
+mod connecting;
 pub mod discover;
 pub mod discrepancy;
 mod family;

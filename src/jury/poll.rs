@@ -6,6 +6,7 @@ use indicatif::ProgressBar;
 use super::hearing::Hearing;
 use super::judge::Testimony;
 use super::{Ballot, integrity};
+use crate::console::Console;
 use crate::model::dialect::Adapted;
 use crate::model::{Client, Failure, Prepared, Prompt, ToolSpec};
 
@@ -33,6 +34,7 @@ pub async fn ask(
     client: &Client,
     hearing: &Hearing<'_>,
     bar: &ProgressBar,
+    console: &Console,
 ) -> Testimony {
     let (adapted, prompts) = prepare(client, hearing);
     let ask_one = async |asking @ (placing, task, repeat): (usize, usize, u32)| {
@@ -40,11 +42,19 @@ pub async fn ask(
         bar.inc(1);
         (asking, answer)
     };
-    let mut answers: Vec<_> = stream::iter(hearing.askings())
-        .map(ask_one)
-        .buffer_unordered(client.width())
-        .collect()
-        .await;
+    let askings = hearing
+        .askings()
+        .map(|(placing, task, repeat)| (&prompts[placing], &*hearing.tasks[task].request, repeat));
+    let mut answers: Vec<_> = match client.ask_in_batches(&Vec::from_iter(askings), console).await {
+        Some(answers) => hearing.askings().zip(answers).collect(),
+        None => {
+            stream::iter(hearing.askings())
+                .map(ask_one)
+                .buffer_unordered(client.width())
+                .collect()
+                .await
+        }
+    };
     answers.sort_by_key(|((_, task, repeat), _)| (*task, *repeat));
 
     let replies = answers.iter().filter_map(|((placing, ..), answer)| {

@@ -6,15 +6,15 @@ use std::sync::Arc;
 use futures_util::future::try_join_all;
 use indexmap::IndexMap;
 
+use super::connecting::{check_batches, connect};
 use super::hearing::Hearing;
 use super::judge::{Judge, Ready};
-use super::judge_config::is_free;
 use super::layout::WindowPolicy;
 use super::{Ballot, Config, JuryRecord, trust};
 use crate::console::Console;
 use crate::error::{Error, Result};
-use crate::model::embedded::Ranker;
-use crate::model::{Budget, Cache, Client, Limiter, Services, Spending};
+use crate::model::embedded::{Model, Ranker};
+use crate::model::{Cache, Client, Spending};
 use crate::suite::Suite;
 use crate::surface::Surface;
 use crate::text;
@@ -36,6 +36,8 @@ pub struct RunOptions {
     pub is_dry: bool,
     /// Keeps this run's replies apart from all others in the cache.
     pub scope: Option<u64>,
+    /// Use the providers' batch APIs, and wait this long for them.
+    pub batch_wait: Option<std::time::Duration>,
 }
 
 impl Jury {
@@ -51,11 +53,26 @@ impl Jury {
             trust::confirm(config, &remote, console).await?;
         }
         let clients = connect(config, &remote, options, console)?;
+        check_batches(&clients, &jury.judges, options, console)?;
+        let has_weights = |id: &String| {
+            !clients.contains_key(id)
+                && Model::named(&config.judges[id].model).is_ok_and(|it| it.weights.is_some())
+        };
+        // Nothing was paid for what it holds, so a scan goes on without it.
+        let cache = (jury.judges.iter().any(has_weights)
+            && !options.skips_cache
+            && !options.is_dry
+            && options.scope.is_none())
+        .then(|| {
+            Cache::open(console).inspect_err(|error| console.warn(&error.cause)).ok().map(Arc::new)
+        })
+        .flatten();
         let seat = |id: &String| Judge {
             id: id.clone(),
             config: config.judges[id].clone(),
             client: clients.get(id).cloned(),
             ranker: Default::default(),
+            cache: cache.clone(),
         };
         let writer = jury
             .writer
@@ -70,6 +87,23 @@ impl Jury {
         };
         seated.warn_of_kin(console);
         Ok(seated)
+    }
+
+    /// The same judges, limits and budget, with what they spend counted afresh.
+    pub fn for_another_scan(&self) -> Self {
+        let clients: HashMap<_, _> = self
+            .clients()
+            .into_iter()
+            .map(|(id, client)| (id, Arc::new(client.for_another_scan())))
+            .collect();
+        let judge =
+            |judge: &Judge| Judge { client: clients.get(&*judge.id).cloned(), ..judge.clone() };
+        Self {
+            name: self.name.clone(),
+            trim: self.trim,
+            judges: self.judges.iter().map(judge).collect(),
+            writer: self.writer.as_ref().map(|(id, _)| (id.clone(), clients[&**id].clone())),
+        }
     }
 
     /// The language model that writes tasks; `None` means templates.
@@ -109,7 +143,7 @@ impl Jury {
 
     pub(super) fn window(&self) -> Option<WindowPolicy> {
         WindowPolicy::fitting(
-            self.judges.iter().filter_map(|judge| Some(&judge.client.as_ref()?.connection)),
+            self.judges.iter().filter_map(|judge| Some(&*judge.client.as_ref()?.connection)),
         )
     }
 
@@ -183,52 +217,4 @@ impl Jury {
             console.warn(format!("the judges {ids} are all of the family {family}; trimming does not remove a mistake that they share"));
         }
     }
-}
-
-fn connect(
-    config: &Config,
-    ids: &[&String],
-    options: RunOptions,
-    console: &Console,
-) -> Result<HashMap<String, Arc<Client>>> {
-    let needs_cache =
-        !ids.is_empty() && !options.skips_cache && (!options.is_dry || Cache::path()?.exists());
-    let shared = Services {
-        cache: needs_cache
-            .then(|| Cache::open(console))
-            .transpose()?
-            .map(|cache| Arc::new(cache.within(options.scope))),
-        budget: options.max_cost.map(Budget::new).map(Arc::new),
-        is_offline: options.is_dry,
-        ..Services::default()
-    };
-    let mut limiters = HashMap::new();
-    let mut connect_one = |id: &String| {
-        let judge = &config.judges[id];
-        let connection = judge.connection()?;
-        if !options.is_dry {
-            judge.check_key()?;
-        }
-        if options.max_cost.is_some() && connection.price.is_none() && !is_free(&connection) {
-            return Err(Error::input("has no price, so --max-cost could not hold it")
-                .fix("give it price = { input = ..., output = ... }"));
-        }
-        let provider = connection.provider.name;
-        let limiter =
-            |most| limiters.entry(provider).or_insert_with(|| Arc::new(Limiter::new(most))).clone();
-        Client::new(
-            connection,
-            Services {
-                provider_limiter: config.shared_concurrency(provider).map(limiter),
-                ..shared.clone()
-            },
-        )
-    };
-    let named = |id: &&String| {
-        Ok((
-            id.to_string(),
-            Arc::new(connect_one(id).map_err(|error| error.about(format!("judge `{id}`")))?),
-        ))
-    };
-    ids.iter().map(named).collect()
 }

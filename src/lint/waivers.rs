@@ -77,6 +77,17 @@ impl Waivers {
             }
         }
     }
+
+    /// For one of many surfaces, where a waiver may well be meant for another.
+    pub fn apply_where_they_fit(&self, defects: &mut [Defect]) {
+        for defect in defects {
+            defect.waived = self
+                .waivers
+                .iter()
+                .find(|waiver| waiver.covers(defect))
+                .map(|waiver| waiver.reason.clone());
+        }
+    }
 }
 
 impl Waiver {

@@ -72,6 +72,16 @@ impl Price {
         to_nanodollars(lines.into_iter().map(|(tokens, price)| tokens as f64 * price / 1e6).sum())
     }
 
+    pub fn halved(self) -> Self {
+        let half = |price: f64| price / 2.0;
+        Self {
+            input: half(self.input),
+            output: half(self.output),
+            cached: self.cached.map(half),
+            cache_write: self.cache_write.map(half),
+        }
+    }
+
     pub fn at_most(&self, input_tokens: u64, output_tokens: u64) -> f64 {
         (input_tokens as f64 * self.input.max(self.cache_write.unwrap_or(0.0))
             + output_tokens as f64 * self.output)
@@ -99,10 +109,8 @@ impl Budget {
             let settled = self.settled.notified();
             {
                 let mut ledger = self.ledger();
-                if ledger.spent + ledger.reserved + at_most <= self.limit {
-                    (ledger.reserved, ledger.reservations) =
-                        (ledger.reserved + at_most, ledger.reservations + 1);
-                    return Some(Reservation { budget: self, reserved: at_most, cost: at_most });
+                if let Some(reservation) = self.take(&mut ledger, at_most) {
+                    return Some(reservation);
                 }
                 if ledger.reservations == 0 || ledger.spent + at_most > self.limit {
                     return None;
@@ -110,6 +118,24 @@ impl Budget {
             }
             settled.await;
         }
+    }
+
+    /// For one who holds reservations, and so must not wait for them.
+    pub fn reserve_now(&self, at_most: f64) -> Option<Reservation<'_>> {
+        self.take(&mut self.ledger(), at_most)
+    }
+
+    /// Money that is gone, whether or not it fits.
+    pub fn charge(&self, cost: f64) {
+        self.ledger().spent += cost;
+    }
+
+    fn take(&self, ledger: &mut Ledger, at_most: f64) -> Option<Reservation<'_>> {
+        (ledger.spent + ledger.reserved + at_most <= self.limit).then(|| {
+            (ledger.reserved, ledger.reservations) =
+                (ledger.reserved + at_most, ledger.reservations + 1);
+            Reservation { budget: self, reserved: at_most, cost: at_most }
+        })
     }
 
     fn ledger(&self) -> MutexGuard<'_, Ledger> {

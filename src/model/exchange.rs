@@ -112,6 +112,12 @@ impl Failure {
     }
 }
 
+impl From<crate::Error> for Failure {
+    fn from(error: crate::Error) -> Self {
+        Self::new(error.to_string())
+    }
+}
+
 impl ToolSpec {
     pub fn of(tool: &Tool) -> Self {
         Self {

@@ -8,13 +8,13 @@ use std::sync::{Mutex, PoisonError};
 use serde_json::Value;
 
 use super::wire::{Request, Tuning};
-use super::{Connection, Prompt, prompted, tokens};
+use super::{Answer, Connection, Prompt, Reply, prompted, tokens};
 use crate::digest;
 
 pub struct Prepared {
     prompt: Prompt,
     /// Whether the tools went into the prompt's text, so that the call has to be read from the reply's.
-    pub(super) is_prompted: bool,
+    is_prompted: bool,
     /// The fewest tokens that a server which read the tools could report.
     pub fewest_tool_tokens: u64,
     /// Of the endpoint and the request as configured. What a provider later refuses does not change
@@ -49,6 +49,13 @@ impl Prepared {
 
     pub(super) fn cache_key(&self, user: &str, repeat: u32) -> String {
         digest::of_bytes(format!("{} {repeat} {user}", self.prefix_hash))
+    }
+
+    pub(super) fn answer(&self, mut reply: Reply, is_cached: bool) -> Answer {
+        if self.is_prompted {
+            prompted::read(&mut reply);
+        }
+        Answer { reply, is_cached }
     }
 
     /// The size of a request in bytes.

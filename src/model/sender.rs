@@ -1,17 +1,34 @@
 //! One HTTP request to a provider, and what its response comes to.
 
+use std::time::Duration;
+
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use reqwest::redirect::Policy;
+use reqwest::{Method, RequestBuilder};
+use serde_json::Value;
+use url::Url;
 
 use super::refusal::{self, Setback};
 use super::wire::Tuning;
-use super::{Connection, Ending, Reply, Usage};
+use super::{Connection, Ending, Price, Reply, Settings, Usage};
 use crate::error::{Error, Result};
 use crate::secrets::Secrets;
 use crate::{document, http};
 
 /// A setback, and what the provider said, free of secrets.
 pub type Attempt = Result<Reply, (Setback, String)>;
+
+pub struct Response {
+    pub status: u16,
+    pub headers: HeaderMap,
+    pub bytes: Vec<u8>,
+}
+
+impl Response {
+    pub fn is_success(&self) -> bool {
+        (200..300).contains(&self.status)
+    }
+}
 
 pub struct Sender {
     http: reqwest::Client,
@@ -53,70 +70,97 @@ impl Sender {
         body: String,
         tuning: &Tuning,
     ) -> (Option<Usage>, Attempt) {
-        let Connection { endpoint, timeout, protocol, price, .. } = connection;
-        let unknown = Some(Usage::default());
-        let response = match self
-            .http
-            .post(endpoint.clone())
-            .headers(self.headers.clone())
-            .timeout(*timeout)
-            .body(body)
-            .send()
+        match self
+            .exchange(
+                self.request(Method::POST, connection.endpoint.clone()).body(body),
+                connection.timeout,
+            )
             .await
         {
-            Ok(response) => response,
-            Err(error) if error.is_connect() => {
-                return (
-                    None,
-                    Err((
-                        Setback::Unreachable,
-                        format!("cannot reach {}: {}", http::host(endpoint), http::describe(error)),
-                    )),
-                );
+            Ok(response) => self.read(connection, &response, &tuning.settings, connection.price),
+            Err(setback) => {
+                ((setback.0 != Setback::Unreachable).then(Usage::default), Err(setback))
             }
-            Err(error) if error.is_timeout() => {
-                return (
-                    unknown,
-                    Err((
-                        Setback::TimedOut,
-                        format!("no answer within {} s", timeout.as_secs_f64()),
-                    )),
-                );
+        }
+    }
+
+    pub fn request(&self, method: Method, url: Url) -> RequestBuilder {
+        self.http.request(method, url).headers(self.headers.clone())
+    }
+
+    /// An upload has a content type of its own.
+    pub fn upload(&self, url: Url, form: reqwest::multipart::Form) -> RequestBuilder {
+        let mut headers = self.headers.clone();
+        headers.remove("content-type");
+        self.http.post(url).headers(headers).multipart(form)
+    }
+
+    pub async fn exchange(
+        &self,
+        request: RequestBuilder,
+        timeout: Duration,
+    ) -> Result<Response, (Setback, String)> {
+        let response = request.timeout(timeout).send().await.map_err(|error| {
+            match error.url().map(http::host) {
+                Some(host) if error.is_connect() => (
+                    Setback::Unreachable,
+                    format!("cannot reach {host}: {}", http::describe(error)),
+                ),
+                _ if error.is_timeout() => {
+                    (Setback::TimedOut, format!("no answer within {} s", timeout.as_secs_f64()))
+                }
+                _ => (Setback::Passing { wait: None }, http::describe(error)),
             }
-            Err(error) => {
-                return (unknown, Err((Setback::Passing { wait: None }, http::describe(error))));
-            }
-        };
-        let (status, headers) = (response.status(), response.headers().clone());
-        let bytes = match http::body(response).await {
-            Ok(bytes) => bytes,
-            Err(error) => return (unknown, Err((Setback::Passing { wait: None }, error.cause))),
-        };
-        let mut json = document::parse_message(&bytes).unwrap_or_default();
+        })?;
+        let (status, headers) = (response.status().as_u16(), response.headers().clone());
+        let bytes = http::body(response)
+            .await
+            .map_err(|error| (Setback::Passing { wait: None }, error.cause))?;
+        Ok(Response { status, headers, bytes })
+    }
+
+    /// The body, free of secrets. Null when it is not JSON.
+    pub fn json(&self, bytes: &[u8]) -> Value {
+        let mut json = document::parse_message(bytes).unwrap_or_default();
         self.secrets.for_listing(&[]).json(&mut json);
-        let text = String::from_utf8_lossy(&bytes);
+        json
+    }
+
+    pub fn refusal(&self, response: &Response) -> (Setback, String) {
+        let (json, text) = (self.json(&response.bytes), String::from_utf8_lossy(&response.bytes));
+        let said = json["error"]["message"].as_str().or(json["error"].as_str()).unwrap_or(&text);
+        let field =
+            json["error"]["param"].as_str().map(|field| format!(" [{field}]")).unwrap_or_default();
+        let said = format!("HTTP {}: {}{field}", response.status, self.secrets.scrub(said));
+        (refusal::classify(response.status, &response.headers, &json, &text), said)
+    }
+
+    pub fn read(
+        &self,
+        connection: &Connection,
+        response: &Response,
+        settings: &Settings,
+        price: Option<Price>,
+    ) -> (Option<Usage>, Attempt) {
+        let (json, text) = (self.json(&response.bytes), String::from_utf8_lossy(&response.bytes));
         let garbled = || {
             refusal::is_bad_call(&text)
                 .then(|| Reply { ending: Ending::BadCall, ..Reply::default() })
         };
-        let Some(mut reply) =
-            status.is_success().then(|| protocol.reply(&json)).flatten().or_else(garbled)
+        let Some(mut reply) = response
+            .is_success()
+            .then(|| connection.protocol.reply(&json))
+            .flatten()
+            .or_else(garbled)
         else {
-            let said =
-                json["error"]["message"].as_str().or(json["error"].as_str()).unwrap_or(&text);
-            let field = json["error"]["param"]
-                .as_str()
-                .map(|field| format!(" [{field}]"))
-                .unwrap_or_default();
-            let said = format!("HTTP {}: {}{field}", status.as_u16(), self.secrets.scrub(said));
-            return (None, Err((refusal::classify(status.as_u16(), &headers, &json, &text), said)));
+            return (None, Err(self.refusal(response)));
         };
-        reply.settings = tuning.settings.clone();
+        reply.settings = settings.clone();
         reply.usage = reply.usage.map(|usage| Usage {
             cost: usage.cost.or(price.map(|price| price.of(&usage))),
             ..usage
         });
-        let usage = reply.usage.or(unknown);
+        let usage = reply.usage.or(Some(Usage::default()));
         match reply.ending {
             Ending::CutOff => (
                 usage,

@@ -76,7 +76,16 @@ pub fn holdings(holdings: &[Holding]) -> String {
     table(["model", "host", "replies", "cost", "newest"], holdings.iter().map(row).collect())
 }
 
-pub(super) fn table<const N: usize>(headings: [&str; N], rows: Vec<[String; N]>) -> String {
+/// "B 82.2", or nothing.
+pub fn score(value: Option<f64>) -> String {
+    value
+        .map(|value| {
+            format!("{:?} {}", crate::score::Grade::of(value), super::style::figure(value))
+        })
+        .unwrap_or_default()
+}
+
+pub fn table<const N: usize>(headings: [&str; N], rows: Vec<[String; N]>) -> String {
     table_of(&headings, &Vec::from_iter(rows.into_iter().map(Vec::from)), 60)
 }
 

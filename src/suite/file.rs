@@ -105,7 +105,7 @@ impl Suite {
     }
 }
 
-pub(super) fn parse(document: Document, surface: &Surface) -> Result<Suite> {
+pub fn parse(document: Document, surface: &Surface) -> Result<Suite> {
     let is_bare = document.value.is_array();
     let version = &document.value["version"];
     if version.as_u64().is_some_and(|version| version > FORMAT_VERSION) {

@@ -16,6 +16,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use carry_over::CarryOver;
+pub use file::parse;
 pub use model_writer::ModelWriter;
 pub use task::{ANY_OF, Answer, Expectation, Kind, Task};
 pub use template::write as write_with_templates;
@@ -94,6 +95,13 @@ pub async fn write(
     let Some(writer) = writer else { return Ok(write_with_templates(surface, plan)) };
     console.note("Writing tasks with a language model");
     ModelWriter::new(surface, plan.seed, writer, console).suite(plan).await
+}
+
+/// That of the suite which `write` would give.
+pub fn protocol(plan: Plan, writer: Option<&Client>) -> String {
+    digest::of_json(
+        &writer.map_or_else(|| template::recipe(plan), |writer| model_writer::recipe(plan, writer)),
+    )
 }
 
 impl Plan {

@@ -62,8 +62,11 @@ pub fn write(surface: &Surface, plan: Plan) -> Suite {
         ..Task::no_call(n, Kind::NoTool, request.to_string())
     }));
 
-    let templates = (REVISION, BEFORE_A_VERB, BEFORE_ANYTHING, AFTERWORDS);
-    Suite::freeze(tasks, Some(plan.recipe(WRITER, &templates)), gaps)
+    Suite::freeze(tasks, Some(recipe(plan)), gaps)
+}
+
+pub(super) fn recipe(plan: Plan) -> super::Recipe {
+    plan.recipe(WRITER, &(REVISION, BEFORE_A_VERB, BEFORE_ANYTHING, AFTERWORDS))
 }
 
 /// `count` tasks for each tool.

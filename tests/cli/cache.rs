@@ -127,3 +127,17 @@ fn the_cache_can_be_inspected_cleared_and_replaced_when_damaged() {
     sandbox.run(&["cache", "clear"]).exits(0);
     sandbox.hear(&[THERMOSTAT]).exits(0);
 }
+
+#[test]
+#[ignore = "downloads the embedded models"]
+fn embeddings_are_kept_and_change_no_ballot() {
+    let sandbox = crate::support::Sandbox::new();
+    let scan =
+        || sandbox.run(&["scan", THERMOSTAT, "--json"]).exits(0).json()["ballots_hash"].take();
+    let held = || sandbox.run(&["cache", "--json"]).json()["models"].take();
+    let (first, after_first) = (scan(), held());
+    assert_eq!(after_first.as_array().unwrap().len(), 3);
+    assert_eq!((scan(), held()), (first, after_first));
+    sandbox.run(&["cache", "clear"]).exits(0);
+    assert_eq!(held(), serde_json::json!([]));
+}

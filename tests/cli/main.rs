@@ -2,13 +2,16 @@
 
 #[cfg(unix)]
 mod action;
+mod batch;
 mod cache;
 mod calibrate;
 #[cfg(unix)]
 mod client_config;
 mod compare;
+mod docs;
 mod hostile;
 mod lint;
+mod manifest;
 mod ollama;
 mod openapi;
 mod providers;

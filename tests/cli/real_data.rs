@@ -154,3 +154,37 @@ fn our_verdicts_on_ten_models_recorded_answers_are_the_published_ones() {
         (&json!(2000), &json!(1985))
     );
 }
+
+#[test]
+#[ignore = "needs TOOLJURY_TEST_DATA"]
+fn four_shards_give_the_scores_of_one_run() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "all.json",
+        Value::from_iter(
+            sources().into_iter().filter(|(_, tools)| *tools > 0).map(|(path, _)| path),
+        ),
+    );
+    let scores = |more: &[&str]| {
+        let run = sandbox.run(
+            &[&["scan", "--manifest", "all.json", "--jury", "lexical", "--json"], more].concat(),
+        );
+        Vec::from_iter(
+            run.exits(0).json()["scans"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|scan| format!("{} {}", scan["name"], scan["score"])),
+        )
+    };
+    let [mut whole, mut parts] = [
+        scores(&[]),
+        ["1/4", "2/4", "3/4", "4/4"]
+            .map(|shard| scores(&["--shard", shard, "--out-dir", "parts"]))
+            .concat(),
+    ];
+    whole.sort();
+    parts.sort();
+    assert_eq!(whole, parts);
+    assert_eq!(sandbox.run(&["rank", "parts", "--json"]).exits(0).json()["unranked"], json!([]));
+}

@@ -101,7 +101,8 @@ impl Workbench {
     }
 
     async fn scan(&mut self, surface: Surface, baseline: Option<Rc<Stored>>) -> Answer {
-        let (jury, console, waivers) = (&self.jury, &self.console, self.waivers()?);
+        let (jury, console, waivers) =
+            (self.jury.for_another_scan(), &self.console, self.waivers()?);
         let suite = match &baseline {
             Some(old) => {
                 let scores_arguments = jury.has_language_model();

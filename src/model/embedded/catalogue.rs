@@ -3,6 +3,9 @@
 use crate::error::{Error, Result};
 use crate::text;
 
+/// Where a text, or a request and a text together, is cut.
+pub const MAX_TOKENS: usize = 256;
+
 pub struct Model {
     pub name: &'static str,
     pub method: Method,
@@ -21,6 +24,7 @@ pub enum Method {
 }
 
 /// A commit of a Hugging Face repository. It is pinned so that an update cannot move a score.
+#[cfg_attr(not(feature = "embedded-models"), expect(dead_code))]
 pub struct Weights {
     pub repository: &'static str,
     pub commit: &'static str,
@@ -77,7 +81,7 @@ impl Model {
     /// Everything besides the weights that decides this model's picks. Its hash stands where a
     /// language model's prompt hash does, so change it whenever the ranking changes.
     pub fn procedure(&self) -> String {
-        use super::{encoder::MAX_TOKENS, lexical, neural::SHORT_LIST};
+        use super::{lexical, neural::SHORT_LIST};
         match &self.method {
             Method::Bm25 => format!("bm25 v1, k1 {}, b {}", lexical::K1, lexical::B),
             Method::Trigrams => "tf-idf cosine of character trigrams v1".into(),

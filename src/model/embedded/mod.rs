@@ -1,14 +1,13 @@
 //! Small models that run in process. Each ranks texts by how well they fit a request.
 
-mod bert;
 mod catalogue;
+#[cfg_attr(not(feature = "embedded-models"), path = "no_encoder.rs")]
 mod encoder;
-mod hub;
 mod lexical;
-mod memo;
 mod neural;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use rand::RngExt;
 use rayon::prelude::*;
@@ -20,6 +19,7 @@ pub use catalogue::Model;
 use self::catalogue::Method;
 use self::encoder::Encoder;
 use self::lexical::{Bm25, Trigrams};
+use super::Cache;
 use crate::console::Console;
 use crate::digest;
 use crate::error::Result;
@@ -49,26 +49,18 @@ impl Ranker {
     pub async fn load(
         model: &'static Model,
         folder: Option<&Path>,
+        cache: Option<Arc<Cache>>,
         console: &Console,
     ) -> Result<Self> {
-        let encoder = match (&model.weights, folder) {
-            (None, _) => None,
-            (Some(_), Some(folder)) => Some(Encoder::load(folder, model)?),
-            (Some(weights), None) => {
-                let folder = hub::fetch(weights, console).await?;
-                let encoder = Encoder::load(&folder, model)
-                    .map_err(|error| hub::damaged(&folder, &error.cause))?;
-                if encoder.weights_hash != weights.sha256 {
-                    return Err(hub::damaged(&folder, "its weights are not the expected ones"));
-                }
-                Some(encoder)
-            }
+        let encoder = match model.weights {
+            Some(_) => Some(Encoder::load(model, folder, cache, console).await?),
+            None => None,
         };
         Ok(Self { model, encoder })
     }
 
     pub fn weights_hash(&self) -> Option<&str> {
-        self.encoder.as_ref().map(|encoder| encoder.weights_hash.as_str())
+        self.encoder.as_ref().map(Encoder::weights_hash)
     }
 
     /// One pick for each request of each contest, in order. `advance` hears what share of the

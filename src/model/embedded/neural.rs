@@ -39,8 +39,14 @@ pub fn by_embedding(
     Ok(picks)
 }
 
+/// In eight running sums, which the compiler can keep in one vector register.
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (a, b) in a.iter().zip(b) {
+        (0..8).for_each(|lane| sums[lane] += a[lane] * b[lane]);
+    }
+    sums.into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
 }
 
 pub fn by_pairs(
@@ -52,10 +58,12 @@ pub fn by_pairs(
     let mut short_lists = Vec::new();
     for contest in contests {
         let (bm25, trigrams) = (Bm25::new(&contest.texts), Trigrams::new(&contest.texts));
-        for request in &contest.requests {
+        let listed = contest.requests.par_iter().map(|request| {
+            short_list(&contest.texts, bm25.scores(request), trigrams.scores(request))
+        });
+        for (request, listed) in contest.requests.iter().zip(listed.collect::<Vec<_>>()) {
             let enter =
                 |index: usize| (index, pairs.insert_full((&**request, &*contest.texts[index])).0);
-            let listed = short_list(&contest.texts, bm25.scores(request), trigrams.scores(request));
             short_lists.push((request, contest, listed.into_iter().map(enter).collect::<Vec<_>>()));
         }
     }
@@ -69,8 +77,9 @@ pub fn by_pairs(
 /// The judge draws up its list itself, so that its vote does not hang on who else sits on the jury.
 fn short_list(texts: &[String], bm25: Vec<f32>, trigrams: Vec<f32>) -> Vec<usize> {
     let score = |index: usize| bm25[index] + trigrams[index];
-    let mut listed: Vec<_> = (0..texts.len()).filter(|index| !texts[*index].is_empty()).collect();
-    listed.sort_by(|a, b| score(*b).total_cmp(&score(*a)).then_with(|| texts[*a].cmp(&texts[*b])));
-    listed.truncate(SHORT_LIST);
-    listed
+    let listed = (0..texts.len()).filter(|index| !texts[*index].is_empty());
+    let order = |a: &usize, b: &usize| {
+        score(*b).total_cmp(&score(*a)).then_with(|| (&texts[*a], a).cmp(&(&texts[*b], b)))
+    };
+    itertools::Itertools::k_smallest_by(listed, SHORT_LIST, order).collect()
 }

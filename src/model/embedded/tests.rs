@@ -40,7 +40,7 @@ struct Reference {
 }
 
 async fn encoder(name: &str) -> Encoder {
-    let ranker = Ranker::load(Model::named(name).unwrap(), None, &Console::default()).await;
+    let ranker = Ranker::load(Model::named(name).unwrap(), None, None, &Console::default()).await;
     ranker.unwrap().encoder.unwrap()
 }
 

@@ -12,7 +12,7 @@ use std::collections::HashSet;
 use futures_util::{StreamExt, TryStreamExt, stream};
 
 use self::assignment::{Assignment, Material, Slot};
-use super::{Gap, Kind, Plan, Suite, Task, off_topic};
+use super::{Gap, Kind, Plan, Recipe, Suite, Task, off_topic};
 use crate::console::Console;
 use crate::error::{Error, Result};
 use crate::model::{Client, Prepared, Prompt, without_folder};
@@ -64,11 +64,7 @@ impl<'a> ModelWriter<'a> {
         }
         tasks.extend(self.no_calls(plan.no_call_tasks(tools.len(), tasks.len())).await?);
 
-        let connection = &self.client.connection;
-        let scripts = [prompts::DRAFT, prompts::NEAR_MISS, prompts::REWORD];
-        let prompts = (scripts, prompts::STYLES, &connection.settings);
-        let recipe = plan.recipe(&without_folder(&connection.model), &prompts);
-        Ok(Suite::freeze(tasks, Some(recipe), gaps))
+        Ok(Suite::freeze(tasks, Some(recipe(plan, self.client)), gaps))
     }
 
     /// Aims at `count` tasks for each of the named tools, and says where it fell short.
@@ -177,6 +173,14 @@ impl<'a> ModelWriter<'a> {
         let text = self.client.write(prompt, brief, asking).await?;
         Ok(text.map(|text| unquoted(&text).to_owned()))
     }
+}
+
+pub(super) fn recipe(plan: Plan, Client { connection, .. }: &Client) -> Recipe {
+    let scripts = [prompts::DRAFT, prompts::NEAR_MISS, prompts::REWORD];
+    plan.recipe(
+        &without_folder(&connection.model),
+        &(scripts, prompts::STYLES, &connection.settings),
+    )
 }
 
 fn unquoted(text: &str) -> &str {

@@ -11,7 +11,9 @@ pub const EXTENSIONS: [&str; 7] = ["html", "md", "sarif", "xml", "csv", "svg", "
 
 pub fn gallery() -> Bench {
     let bench = Bench::new();
-    let run = |command: &str| drop(bench.run(&Vec::from_iter(command.split(' '))).exits(0));
+    let run = |command: &str| {
+        bench.run(&Vec::from_iter(command.split(' '))).exits(0);
+    };
     bench.scan("report.json", &[]);
     bench.append_to_description(MUDDLE);
     bench.scan("worse.json", &[]);

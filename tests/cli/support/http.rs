@@ -15,6 +15,7 @@ pub struct Request {
     /// Null when the body is not JSON.
     pub json: Value,
     pub size: usize,
+    pub body: Bytes,
 }
 
 impl Request {
@@ -58,6 +59,7 @@ impl Server {
                 headers,
                 json: serde_json::from_slice(&body).unwrap_or_default(),
                 size: body.len(),
+                body,
             };
             tokio::task::spawn_blocking(move || answer(&request)).await.unwrap()
         };

@@ -1,5 +1,6 @@
 //! Strict stand-ins for the providers: each reads its own protocol, and refuses what its vendor refuses.
 
+pub mod batches;
 mod replies;
 mod rules;
 

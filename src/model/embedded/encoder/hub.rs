@@ -7,12 +7,12 @@ use std::time::Duration;
 use reqwest::redirect::Policy;
 use tokio::time::timeout;
 
-use super::catalogue::Weights;
-use super::encoder::FILES;
+use super::FILES;
 use crate::console::Console;
 use crate::error::{Error, Result};
 use crate::files::{self, Readers, path_from_env};
 use crate::http;
+use crate::model::embedded::catalogue::Weights;
 
 const ATTEMPTS: u32 = 3;
 const DEFAULT_STALL_SECONDS: u64 = 60;

@@ -1,13 +1,19 @@
+mod baseline;
+mod manifest;
+mod many;
+
 use std::path::{Path, PathBuf};
 
-use super::baseline::BaselineArgs;
+use self::baseline::BaselineArgs;
+pub use self::manifest::Job;
+use self::many::ManyArgs;
 use super::gate::{self, GateArgs};
 use super::jury_args::{JuryArgs, MOST_REPEATS, PlanArgs, SpendingArgs};
 use super::output;
-use super::source_args::SourceArgs;
+use super::source_args::{SourceArgs, sources_unless};
 use crate::console::Console;
 use crate::error::{Exit, Result};
-use crate::jury::{Jury, RunOptions};
+use crate::jury::{Forecast, Jury, RunOptions};
 use crate::render::format::Format;
 use crate::render::{comparison, tables, terminal};
 use crate::report::compare::Comparison;
@@ -20,7 +26,9 @@ use crate::{files, text};
 ///
 /// Only the declarations are read: no tool is ever called. The report holds them whole.
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(
+    mut_args(sources_unless(Some("manifest"))),
+    after_help = "\
 Examples:
   tooljury scan tools.json --open
   tooljury scan -- npx -y @modelcontextprotocol/server-filesystem .
@@ -28,7 +36,9 @@ Examples:
   tooljury scan .mcp.json --server notes
   tooljury scan openapi.yaml --tag billing
   tooljury scan tools.json --baseline main.json --fail-on-regression
-  tooljury scan tools.json --judges judges.toml --suite tasks.yaml --fail-under 80")]
+  tooljury scan tools.json --judges judges.toml --suite tasks.yaml --fail-under 80
+  tooljury scan --manifest servers.toml --out-dir reports --shard 2/4"
+)]
 pub struct Args {
     /// Where to save the report [default: a new tooljury-report.json, unless --json is given]
     #[arg(long, short, value_name = "FILE")]
@@ -60,9 +70,14 @@ pub struct Args {
     /// Show the requests, tokens, cost and hosts of this scan, and send nothing to a judge
     #[arg(long)]
     dry_run: bool,
+    #[command(flatten)]
+    many: ManyArgs,
 }
 
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
+    if args.many.is_set() {
+        return many::run(&args, console).await;
+    }
     if args.dry_run {
         return forecast(args, console).await;
     }
@@ -145,22 +160,34 @@ fn carry_over<'a>(baseline: &'a Stored, surface: &'a Surface, jury: &Jury) -> Ca
 async fn forecast(args: Args, console: &Console) -> Result<Exit> {
     let (config, jury) =
         args.jury.seat(RunOptions { is_dry: true, ..args.spending.options() }, console).await?;
-    let surface = args.source.read(&config, console).await?;
-    let plan = args.plan.size.plan();
-    // In a dry run the writer answers from the cache alone.
-    let known = match (&args.suite, args.baseline.read(console)?) {
-        (Some(path), _) => Some(Suite::read(path, &surface, console)?),
-        (None, Some(baseline)) => {
-            carry_over(&baseline, &surface, &jury).suite(plan, jury.writer(), console).await.ok()
-        }
-        (None, None) => suite::write(&surface, plan, jury.writer(), &Console::new(true)).await.ok(),
-    };
-    let is_stand_in = known.is_none();
-    let suite = known.unwrap_or_else(|| suite::write_with_templates(&surface, plan));
-    let suite = suite.with_added(args.plan.typed(&surface, console)?)?;
-    let forecast = jury.forecast(&surface, &suite, is_stand_in, plan.seed, args.repeats);
+    let surface = args.source.clone().read(&config, console).await?;
+    let typed =
+        args.suite.as_deref().map(|path| Suite::read(path, &surface, console)).transpose()?;
+    let forecast = forecast_of(&args, &surface, typed, &jury, console).await?;
     output::show(args.json, &forecast, || tables::forecast(&forecast))?;
     Ok(Exit::Done)
+}
+
+async fn forecast_of(
+    args: &Args,
+    surface: &Surface,
+    typed: Option<Suite>,
+    jury: &Jury,
+    console: &Console,
+) -> Result<Forecast> {
+    let plan = args.plan.size.plan();
+    // In a dry run the writer answers from the cache alone.
+    let known = match (typed, args.baseline.read(console)?) {
+        (Some(typed), _) => Some(typed),
+        (None, Some(baseline)) => {
+            carry_over(&baseline, surface, jury).suite(plan, jury.writer(), console).await.ok()
+        }
+        (None, None) => suite::write(surface, plan, jury.writer(), &Console::new(true)).await.ok(),
+    };
+    let is_stand_in = known.is_none();
+    let suite = known.unwrap_or_else(|| suite::write_with_templates(surface, plan));
+    let suite = suite.with_added(args.plan.typed(surface, console)?)?;
+    Ok(jury.forecast(surface, &suite, is_stand_in, plan.seed, args.repeats))
 }
 
 /// An earlier report may have been paid for, so it is never overwritten unasked.

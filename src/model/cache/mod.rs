@@ -1,5 +1,9 @@
 //! Replies on disk, so that a vote is paid for once. Any number of scans may share the file.
 
+mod submissions;
+#[cfg(feature = "embedded-models")]
+mod vectors;
+
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use std::time::Duration;
@@ -8,6 +12,7 @@ use etcetera::BaseStrategy;
 use rusqlite::{Connection, ErrorCode, params};
 use serde::Serialize;
 
+pub use self::submissions::Submission;
 use super::Reply;
 use crate::console::Console;
 use crate::error::{Error, Result};
@@ -22,7 +27,12 @@ const SCHEMA: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
     CREATE TABLE IF NOT EXISTS replies (
         key TEXT PRIMARY KEY, host TEXT NOT NULL, model TEXT NOT NULL,
         stored_at INTEGER NOT NULL, cost REAL, reply TEXT NOT NULL
-    ) WITHOUT ROWID;";
+    ) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS vectors (
+        key BLOB PRIMARY KEY, model TEXT NOT NULL, stored_at INTEGER NOT NULL, vector BLOB NOT NULL
+    );
+    CREATE TABLE IF NOT EXISTS submissions (token TEXT PRIMARY KEY, submission TEXT NOT NULL);
+    CREATE TABLE IF NOT EXISTS submitted (key TEXT PRIMARY KEY, token TEXT NOT NULL) WITHOUT ROWID;";
 
 pub struct Cache {
     connection: Mutex<Connection>,
@@ -105,9 +115,13 @@ impl Cache {
         if let Err(error) =
             self.connection().prepare_cached(insert).and_then(|mut insert| insert.execute(row))
         {
-            self.warned
-                .call_once(|| self.console.warn(format!("replies are not being cached: {error}")));
+            self.warn(&error);
         }
+    }
+
+    fn warn(&self, error: &rusqlite::Error) {
+        self.warned
+            .call_once(|| self.console.warn(format!("replies are not being cached: {error}")));
     }
 
     pub fn remove(&self, key: &str) {
@@ -115,7 +129,8 @@ impl Cache {
     }
 
     pub fn holdings(&self) -> Result<Vec<Holding>> {
-        let query = "SELECT host, model, count(*), round(sum(cost), 9), date(max(stored_at), 'unixepoch') FROM replies GROUP BY 1, 2";
+        let query = "SELECT host, model, count(*), round(sum(cost), 9), date(max(stored_at), 'unixepoch') FROM replies GROUP BY 1, 2
+            UNION ALL SELECT 'embedded', model, count(*), NULL, date(max(stored_at), 'unixepoch') FROM vectors GROUP BY 2";
         let holding = |row: &rusqlite::Row| {
             Ok(Holding {
                 host: row.get(0)?,
@@ -131,12 +146,16 @@ impl Cache {
             .map_err(damaged)
     }
 
-    /// Deletes the replies that match, and gives the space back.
+    /// Deletes the replies and vectors that match, and gives the space back. Open batches stay.
     pub fn clear(&self, model: Option<&str>, older_than_days: u32) -> Result<usize> {
-        let delete = "DELETE FROM replies WHERE model = coalesce(?, model) AND stored_at <= unixepoch() - 86400 * ?";
         let connection = self.connection();
-        let deleted =
-            connection.execute(delete, params![model, older_than_days]).map_err(damaged)?;
+        let delete = |table| {
+            let delete = format!(
+                "DELETE FROM {table} WHERE model = coalesce(?, model) AND stored_at <= unixepoch() - 86400 * ?"
+            );
+            connection.execute(&delete, params![model, older_than_days]).map_err(damaged)
+        };
+        let deleted = delete("replies")? + delete("vectors")?;
         connection.execute_batch("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);").ok();
         Ok(deleted)
     }

@@ -1,5 +1,8 @@
 //! Asking one language model. Cache, limits, budget and retries meet here, once for all protocols.
 
+mod batch;
+mod batch_api;
+
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -10,8 +13,8 @@ use super::retry::Health;
 use super::sender::{Attempt, Sender};
 use super::wire::Tuning;
 use super::{
-    Answer, Budget, Cache, Connection, Failure, Limiter, Prepared, Prompt, Reply, Spending, Usage,
-    prompted, tokens, without_folder,
+    Answer, Budget, Cache, Connection, Failure, Limiter, Prepared, Price, Prompt, Reply, Spending,
+    Usage, tokens, without_folder,
 };
 use crate::error::{Error, Result};
 use crate::http;
@@ -33,41 +36,54 @@ pub struct Services {
     pub is_offline: bool,
     /// A failure is reported at once, without retries.
     pub tries_once: bool,
+    /// Ballots go through the provider's batch API, if it has one, and are waited for this long.
+    pub batch_wait: Option<Duration>,
 }
 
 pub struct Client {
-    pub connection: Connection,
+    pub connection: Arc<Connection>,
     services: Services,
-    sender: Sender,
-    limiter: Limiter,
+    sender: Arc<Sender>,
+    limiter: Arc<Limiter>,
     /// The first request goes alone: it finds a bad key or a refused setting once rather than
     /// many times, and fills the provider's prompt cache for the others.
     lead: Semaphore,
     health: Health,
-    state: Mutex<State>,
+    spending: Mutex<Spending>,
+    state: Arc<Mutex<State>>,
 }
 
 struct State {
     tuning: Tuning,
-    spending: Spending,
     dearest_reply: f64,
 }
 
 impl Client {
     pub fn new(connection: Connection, services: Services) -> Result<Self> {
         Ok(Self {
-            sender: Sender::new(&connection)?,
-            limiter: Limiter::new(connection.concurrency),
+            sender: Sender::new(&connection)?.into(),
+            limiter: Limiter::new(connection.concurrency).into(),
             lead: Semaphore::new(1),
             health: Health::default(),
-            state: Mutex::new(State {
-                tuning: connection.tuning(),
-                spending: Spending::default(),
-                dearest_reply: 0.0,
-            }),
-            connection,
+            spending: Mutex::default(),
+            state: Mutex::new(State { tuning: connection.tuning(), dearest_reply: 0.0 }).into(),
+            connection: connection.into(),
             services,
         })
+    }
+
+    /// Under the same limits and budget, with an account and a record of failures of its own.
+    pub fn for_another_scan(&self) -> Self {
+        Self {
+            connection: self.connection.clone(),
+            services: self.services.clone(),
+            sender: self.sender.clone(),
+            limiter: self.limiter.clone(),
+            lead: Semaphore::new(1),
+            health: Health::default(),
+            spending: Mutex::default(),
+            state: self.state.clone(),
+        }
     }
 
     pub fn prepare(&self, prompt: Prompt) -> Prepared {
@@ -80,7 +96,7 @@ impl Client {
     }
 
     pub fn spending(&self) -> Spending {
-        self.state().spending
+        *self.spending.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn cached(&self, prepared: &Prepared, user: &str, repeat: u32) -> Option<Reply> {
@@ -103,7 +119,7 @@ impl Client {
     ) -> Result<Answer, Failure> {
         let cached = self.cached(prepared, user, repeat);
         let is_cached = cached.is_some();
-        let mut reply = match cached {
+        let reply = match cached {
             Some(reply) => reply,
             None if self.services.is_offline => {
                 return Err(Failure::new("it is not in the cache"));
@@ -112,10 +128,7 @@ impl Client {
                 self.send_with_retries(prepared, user, &prepared.cache_key(user, repeat)).await?
             }
         };
-        if prepared.is_prompted {
-            prompted::read(&mut reply);
-        }
-        Ok(Answer { reply, is_cached })
+        Ok(prepared.answer(reply, is_cached))
     }
 
     /// Asks a writer for text. The inner error is about this request alone; the outer one means
@@ -196,15 +209,9 @@ impl Client {
         let reservation = match self.services.budget.as_ref().zip(self.connection.price) {
             None => None,
             Some((budget, price)) => {
-                let output = tuning.settings.max_output_tokens.unwrap_or(UNCAPPED_OUTPUT_TOKENS);
-                let at_most = price
-                    .at_most(tokens::at_most(prepared.size(user)), output.into())
-                    .max(self.state().dearest_reply);
-                let spent = || {
-                    self.health
-                        .stop(format!("another request could pass --max-cost {}", budget.limit))
-                };
-                Some(budget.reserve(at_most).await.ok_or_else(spent)?)
+                let at_most =
+                    most_cost(price, prepared.size(user), &tuning).max(self.state().dearest_reply);
+                Some(budget.reserve(at_most).await.ok_or_else(|| self.stop_for(budget))?)
             }
         };
         self.health.check()?;
@@ -220,9 +227,7 @@ impl Client {
         match &attempt {
             Ok(reply) => {
                 // Before the slot is free, so that a kill loses only what is in flight.
-                let (host, model) =
-                    (http::host(&self.connection.endpoint), without_folder(&self.connection.model));
-                self.services.cache.iter().for_each(|cache| cache.put(key, &host, &model, reply));
+                self.store(key, reply);
                 self.health.succeeded();
                 slots.iter().for_each(|slot| slot.succeeded());
             }
@@ -234,13 +239,29 @@ impl Client {
         Ok((tuning, attempt))
     }
 
+    fn stop_for(&self, budget: &Budget) -> Failure {
+        self.health.stop(format!("another request could pass --max-cost {}", budget.limit))
+    }
+
+    fn store(&self, key: &str, reply: &Reply) {
+        let (host, model) =
+            (http::host(&self.connection.endpoint), without_folder(&self.connection.model));
+        self.services.cache.iter().for_each(|cache| cache.put(key, &host, &model, reply));
+    }
+
     fn account(&self, usage: Option<Usage>) {
         let (mut state, usage) = (self.state(), usage.unwrap_or_default());
-        state.spending = [state.spending, Spending { requests: 1, usage }].into_iter().sum();
+        let mut spending = self.spending.lock().unwrap_or_else(PoisonError::into_inner);
+        *spending = [*spending, Spending { requests: 1, usage }].into_iter().sum();
         state.dearest_reply = state.dearest_reply.max(usage.cost.unwrap_or(0.0));
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn most_cost(price: Price, request_bytes: usize, tuning: &Tuning) -> f64 {
+    let output = tuning.settings.max_output_tokens.unwrap_or(UNCAPPED_OUTPUT_TOKENS);
+    price.at_most(tokens::at_most(request_bytes), output.into())
 }

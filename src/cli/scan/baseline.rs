@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::reports;
+use crate::cli::{output, reports};
 use crate::console::Console;
 use crate::error::{Error, Exit, Result};
 use crate::jury::{Jury, discrepancy};
@@ -43,7 +43,7 @@ impl BaselineArgs {
             found.retain(|difference| difference.configured);
             format!(
                 "was made by another jury\n{}",
-                super::output::plain(&comparison::configuration(&found))
+                output::plain(&comparison::configuration(&found))
             )
         } else if report.rubric.version != Rubric::current().version {
             "was scored under another rubric".into()

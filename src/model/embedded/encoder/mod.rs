@@ -1,40 +1,63 @@
 //! A tokenizer and a BERT model, loaded from one folder and run in batches on all cores.
 
+mod bert;
+mod hub;
+mod memo;
+
 use std::path::Path;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use tokenizers::{EncodeInput, Tokenizer, TruncationParams};
 
-use super::bert::{Bert, Tokens};
-use super::catalogue::{Method, Model};
-use super::memo::Memo;
+use self::bert::{Bert, Tokens};
+use self::memo::Memo;
+use super::catalogue::{MAX_TOKENS, Method, Model};
 use super::neural::dot;
+use crate::console::Console;
 use crate::error::{Error, Result};
+use crate::model::Cache;
 use crate::{digest, files};
 
-pub const FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
-/// Where a text, or a request and a text together, is cut.
-pub const MAX_TOKENS: usize = 256;
+const FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
 /// Far more than `MAX_TOKENS` need. It only spares the tokenizer a huge description.
 const MAX_CHARACTERS: usize = 16 * MAX_TOKENS;
 /// Enough rows to keep the matrix kernels busy while the activations stay in cache.
 const TOKENS_PER_BATCH: usize = 512;
 
 pub struct Encoder {
-    pub weights_hash: String,
+    weights_hash: String,
     tokenizer: Tokenizer,
     bert: Bert,
-    vectors: Memo<String, Vec<f32>>,
-    logits: Memo<(String, String), f32>,
+    memo: Memo,
 }
 
 impl Encoder {
-    pub fn load(folder: &Path, model: &Model) -> Result<Self> {
-        let [config, tokenizer, weights] = FILES.map(|name| {
+    /// From `folder`, or else from the Hugging Face cache, downloading it once.
+    pub async fn load(
+        model: &Model,
+        folder: Option<&Path>,
+        cache: Option<Arc<Cache>>,
+        console: &Console,
+    ) -> Result<Self> {
+        let (None, Some(weights)) = (folder, &model.weights) else {
+            return Self::read(folder.unwrap_or(Path::new(".")), model, cache);
+        };
+        let folder = hub::fetch(weights, console).await?;
+        let encoder = Self::read(&folder, model, cache)
+            .map_err(|error| hub::damaged(&folder, &error.cause))?;
+        if encoder.weights_hash != weights.sha256 {
+            return Err(hub::damaged(&folder, "its weights are not the expected ones"));
+        }
+        Ok(encoder)
+    }
+
+    fn read(folder: &Path, model: &Model, cache: Option<Arc<Cache>>) -> Result<Self> {
+        let [config, vocabulary, weights] = FILES.map(|name| {
             let needs = format!("a model's folder holds {}", FILES.join(", "));
             files::read(&folder.join(name)).map_err(|error| error.fix(needs))
         });
-        let (config, tokenizer, weights) = (config?, tokenizer?, weights?);
+        let (config, vocabulary, weights) = (config?, vocabulary?, weights?);
         let unusable = |cause: String| {
             let fix = format!(
                 "name a folder with the files of {}, or of a BERT model like it",
@@ -42,20 +65,34 @@ impl Encoder {
             );
             Error::input(cause).fix(fix).about(folder.display())
         };
-        let mut tokenizer = Tokenizer::from_bytes(tokenizer)
-            .map_err(|error| unusable(format!("tokenizer.json: {error}")))?;
+        let classifies = matches!(model.method, Method::CrossEncoder);
+        let (bert, (weights_hash, tokenizer)) = rayon::join(
+            || Bert::load(&config, &weights, classifies),
+            || (digest::of_bytes(&weights), Tokenizer::from_bytes(&vocabulary)),
+        );
+        let mut tokenizer =
+            tokenizer.map_err(|error| unusable(format!("tokenizer.json: {error}")))?;
         let truncation = TruncationParams { max_length: MAX_TOKENS, ..TruncationParams::default() };
         tokenizer
             .with_padding(None)
             .with_truncation(Some(truncation))
             .map_err(|error| unusable(error.to_string()))?;
-        let classifies = matches!(model.method, Method::CrossEncoder);
-        let (bert, weights_hash) = rayon::join(
-            || Bert::load(&config, &weights, classifies),
-            || digest::of_bytes(&weights),
-        );
-        let (vectors, logits) = Default::default();
-        Ok(Self { weights_hash, tokenizer, bert: bert.map_err(unusable)?, vectors, logits })
+        let identity = digest::of_json(&[
+            &weights_hash,
+            &digest::of_bytes(config),
+            &digest::of_bytes(vocabulary),
+            &model.procedure(),
+        ]);
+        Ok(Self {
+            weights_hash,
+            tokenizer,
+            bert: bert.map_err(unusable)?,
+            memo: Memo::new(model.name, identity, cache),
+        })
+    }
+
+    pub fn weights_hash(&self) -> &str {
+        &self.weights_hash
     }
 
     /// The mean of each text's token vectors, at unit length.
@@ -68,8 +105,9 @@ impl Encoder {
             let length = dot(&sum, &sum).sqrt();
             sum.into_iter().map(|value| value / length).collect()
         };
-        self.vectors.get(texts, |texts| {
-            self.run(texts.iter().map(|text| head(text).into()).collect(), advance, pool)
+        let texts = Vec::from_iter(texts.iter().map(|text| [head(text)]));
+        self.memo.get(&texts, |texts| {
+            self.run(texts.iter().map(|[text]| (*text).into()).collect(), advance, pool)
         })
     }
 
@@ -79,12 +117,12 @@ impl Encoder {
         pairs: &[(&str, &str)],
         advance: &(dyn Fn(f64) + Sync),
     ) -> Result<Vec<f32>> {
-        let pairs: Vec<_> =
-            pairs.iter().map(|(request, text)| (head(request).into(), head(text).into())).collect();
-        self.logits.get(&pairs, |pairs| {
-            let inputs = pairs.iter().map(|(request, text)| (&**request, &**text).into()).collect();
-            self.run(inputs, advance, |states| self.bert.classify(states))
-        })
+        let pairs = Vec::from_iter(pairs.iter().map(|(request, text)| [head(request), head(text)]));
+        let logits = self.memo.get(&pairs, |pairs| {
+            let inputs = pairs.iter().map(|[request, text]| (*request, *text).into()).collect();
+            self.run(inputs, advance, |states| vec![self.bert.classify(states)])
+        });
+        Ok(logits?.iter().map(|logit| logit.first().copied().unwrap_or(f32::MIN)).collect())
     }
 
     fn run<T: Send>(

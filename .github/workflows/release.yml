@@ -1,0 +1,52 @@
+# A tag such as v1.2.3 builds the binaries, tries each, and drafts a release.
+name: Release
+on:
+  push:
+    tags: ["v*"]
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    strategy:
+      matrix:
+        include:
+          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          - { runner: macos-latest, target: aarch64-apple-darwin }
+          - { runner: macos-15-intel, target: x86_64-apple-darwin }
+          - { runner: windows-latest, target: x86_64-pc-windows-msvc }
+    runs-on: ${{ matrix.runner }}
+    defaults:
+      run: { shell: bash }
+    env:
+      NAME: tooljury-${{ github.ref_name }}-${{ matrix.target }}
+    steps:
+      - uses: actions/checkout@v6
+      - run: rustup update stable && cargo install --locked --path . --root "$NAME"
+      - run: |
+          "$NAME/bin/tooljury" scan tasks/library/tools.json --jury lexical --out trial.json
+          "$NAME/bin/tooljury" verify trial.json results/*.json
+          "$NAME/bin/tooljury" man --out-dir "$NAME/share/man/man1"
+          cp README.md SPEC.md LICENSE "$NAME"
+          tar --exclude '.crates*' -czf "$NAME.tar.gz" "$NAME"
+      - uses: actions/upload-artifact@v6
+        with:
+          name: ${{ matrix.target }}
+          path: "*.tar.gz"
+
+  release:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v7
+        with:
+          merge-multiple: true
+      - run: |
+          sha256sum -- *.tar.gz >SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --generate-notes -- *.tar.gz SHA256SUMS
+        env:
+          GH_TOKEN: ${{ github.token }}

@@ -1,0 +1,92 @@
+//! Language-model juries, against a server on this machine.
+
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use axum::body::Bytes;
+use serde_json::{Value, json};
+
+use crate::measure::Folder;
+use crate::surfaces::listing;
+
+const JUDGES: usize = 5;
+const CONCURRENCY: usize = 8;
+const SCAN: &str = "scan tools.json --judges jury.toml --suite suite.json --out report.json";
+
+/// Writes the files of `SCAN`, and serves until the runtime is dropped.
+fn court(
+    folder: &Folder,
+    tasks: usize,
+    latency: Duration,
+    hear: impl Fn(&[u8]) + Clone + Send + Sync + 'static,
+) -> tokio::runtime::Runtime {
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
+    let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
+    let address = listener.local_addr().unwrap();
+    let answer = move |body: Bytes| async move {
+        hear(&body);
+        if !latency.is_zero() {
+            tokio::time::sleep(latency).await;
+        }
+        let call = json!({"function": {"name": "read_text_file", "arguments": "{\"path\": \"notes/7.txt\"}"}});
+        let usage = json!({"prompt_tokens": body.len() / 4, "completion_tokens": 20});
+        axum::Json(json!({"choices": [{"message": {"tool_calls": [call]}}], "usage": usage}))
+    };
+    runtime.spawn(async move { axum::serve(listener, axum::Router::new().fallback(answer)).await });
+
+    let judge = |n| {
+        format!(
+            "[judges.j{n}]\nprovider = 'vllm'\nmodel = 'm{n}'\nbase_url = 'http://{address}'\nconcurrency = {CONCURRENCY}\n"
+        )
+    };
+    let task = |n| {
+        let expect =
+            json!({"tool": "read_text_file", "arguments": {"path": format!("notes/{n}.txt")}});
+        json!({"request": format!("Could you show me what I wrote down in notes/{n}.txt the other day?"), "expect": expect})
+    };
+    folder.write("tools.json", listing(14));
+    folder.write("jury.toml", String::from_iter((0..JUDGES).map(judge)));
+    folder.write("suite.json", Value::from_iter((0..tasks).map(task)));
+    runtime
+}
+
+pub fn latency(folder: &Folder) {
+    let (tasks, latency) = (400, Duration::from_millis(200));
+    let _court = court(folder, tasks, latency, |_| ());
+    let (cost, floor) =
+        (folder.tooljury(1, SCAN), latency.as_secs_f64() * (tasks / CONCURRENCY) as f64);
+    println!(
+        "  {} ballots: {cost}, {:.2} times what latency and concurrency need",
+        JUDGES * tasks,
+        cost.wall / floor
+    );
+}
+
+/// A model reads the tools, then the instructions, then the request. Bytes stand for tokens.
+pub fn prefix(folder: &Folder) {
+    let tally = Arc::new(Mutex::new((HashSet::new(), 0, 0)));
+    let heard = tally.clone();
+    let _court = court(folder, 60, Duration::ZERO, move |body| {
+        let body: Value = serde_json::from_slice(body).unwrap();
+        let prefix = format!("{}{}", body["tools"], body["messages"][0]);
+        let (seen, repeated, all) = &mut *heard.lock().unwrap();
+        *all += prefix.len() + body["messages"][1].to_string().len();
+        *repeated +=
+            if seen.insert((body["model"].to_string(), prefix.clone())) { 0 } else { prefix.len() };
+    });
+    folder.tooljury(1, SCAN);
+    let (_, repeated, all) = &*tally.lock().unwrap();
+    println!(
+        "  14 tools, 60 tasks: {:.1}% of the input had been sent to that judge before",
+        100.0 * *repeated as f64 / *all as f64
+    );
+}
+
+pub fn many(folder: &Folder) {
+    let _court = court(folder, 100_000 / JUDGES, Duration::ZERO, |_| ());
+    println!("  100,000 ballots: {}", folder.tooljury(1, SCAN));
+    println!("  the report has {} MiB", folder.path("report.json").metadata().unwrap().len() >> 20);
+    println!("  verify: {}", folder.tooljury(3, "verify report.json"));
+}
