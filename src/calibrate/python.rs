@@ -10,7 +10,7 @@ use crate::model::Call;
 use crate::text::Pattern;
 
 pub fn looks_like_calls(text: &str) -> bool {
-    static START: Pattern = Pattern::new(r#"^[\s`\['"]*[A-Za-z_][\w.]*\("#);
+    static START: Pattern = Pattern::new(r#"^[\s`\['"]*[a-z_][\w.]*\("#);
     START.is_in(text)
 }
 

@@ -101,6 +101,9 @@ pub fn run_cli() -> ExitCode {
 }
 
 fn run(command: Command, console: &Console) -> Result<Exit> {
+    if matches!(command, Command::Lint(_) | Command::Verify(_) | Command::Render(_)) {
+        crate::lint::warm_up();
+    }
     let runtime = tokio::runtime::Runtime::new()
         .map_err(|error| Error::incomplete(format!("cannot start: {error}")))?;
     let work = async {

@@ -10,6 +10,7 @@ mod waivers;
 use std::collections::HashMap;
 
 use rayon::prelude::*;
+use serde_json::json;
 
 pub use defect::{BallotId, Basis, Confidence, Defect, Severity};
 pub use rule::Rule;
@@ -43,6 +44,16 @@ pub fn rule(id: &str) -> Result<&'static Rule> {
         Error::input(format!("there is no rule `{}`", text::clip(id, 80)))
             .fix(text::suggest(id, RULES.iter().map(|rule| rule.id)))
     })
+}
+
+/// Has another core set up the rules' patterns and validators, which take as long as a small
+/// surface does, while this one reads.
+pub fn warm_up() {
+    rayon::spawn(|| {
+        let schema = json!({"type": "object", "properties": {"text": {"type": "string", "description": "A note."}}});
+        let tool = Tool::named(json!({"name": "add_note", "description": "Adds a note.", "inputSchema": schema}));
+        defects(&Surface::of_tools(Vec::from_iter(tool)), None);
+    });
 }
 
 /// Every defect: those of no one tool first, then tool by tool. Without a scan, none is observed.

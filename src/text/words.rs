@@ -1,6 +1,7 @@
 //! Splitting names and prose into comparable words.
 
-use std::collections::HashSet;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
@@ -16,6 +17,10 @@ const STOP_WORDS: &str = "a about am an and any are as at be been but by can cou
 pub fn split(text: &str) -> Vec<String> {
     let mut words = Vec::new();
     for run in text.split(|character: char| !character.is_alphanumeric()) {
+        if run.bytes().skip(1).all(|byte| byte.is_ascii_lowercase()) && run.is_ascii() {
+            words.extend((!run.is_empty()).then(|| run.to_ascii_lowercase()));
+            continue;
+        }
         let letters: Vec<char> = run.chars().collect();
         for script in letters.chunk_by(|a, b| is_unspaced(*a) == is_unspaced(*b)) {
             if is_unspaced(script[0]) {
@@ -77,7 +82,18 @@ pub fn has_phrase(text: &str, phrase: &str) -> bool {
 }
 
 pub fn stem(word: &str) -> String {
-    Stemmer::create(Algorithm::English).stem(word).into_owned()
+    // Stemming is slow, and a few thousand words make up nearly all prose.
+    const MOST_KNOWN: usize = 20_000;
+    thread_local!(static KNOWN: RefCell<HashMap<String, String>> = RefCell::default());
+    KNOWN.with_borrow_mut(|known| {
+        known.get(word).cloned().unwrap_or_else(|| {
+            let stem = Stemmer::create(Algorithm::English).stem(word).into_owned();
+            if known.len() < MOST_KNOWN {
+                known.insert(word.into(), stem.clone());
+            }
+            stem
+        })
+    })
 }
 
 /// The words of `text` that carry meaning.

@@ -1,5 +1,6 @@
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
+use itertools::{EitherOrBoth, Itertools};
 use rayon::prelude::*;
 
 use super::prelude::*;
@@ -24,50 +25,76 @@ const LIKENESS: f64 = 0.8;
 /// How many earlier tools are looked at for each rare word, which keeps the work linear.
 const MOST_CANDIDATES: usize = 16;
 
+/// What is compared of a tool, worked out once.
+struct Profile<'a> {
+    /// Each term's rank among all, rarest first, in order.
+    terms: Vec<usize>,
+    purpose: &'a str,
+    purpose_stems: Vec<String>,
+    /// Each word of the name, with its stem.
+    name: Vec<(String, String)>,
+}
+
 /// Two sets that are this alike share one of their rarest words, so only those are indexed.
 fn check(_: &Surface, entries: &[Entry]) -> Vec<Finding> {
     let holders =
         wording::count_holders(entries.iter().map(|tool| tool.wording.terms.iter().collect()));
-    let rarest = |tool| {
-        let tool: &Entry = tool;
-        let mut terms = Vec::from_iter(&tool.wording.terms);
-        terms.sort_by_cached_key(|term| (holders[term], *term));
-        terms.truncate(((1.0 - LIKENESS) * terms.len() as f64).ceil() as usize + 1);
-        terms
-    };
-    let rarest: Vec<_> = entries.par_iter().map(rarest).collect();
-    let mut index = HashMap::<_, Vec<usize>>::new();
-    for (position, terms) in rarest.iter().enumerate() {
-        terms.iter().for_each(|term| index.entry(*term).or_default().push(position));
+    let by_rarity = holders.into_iter().sorted_unstable_by_key(|(term, holders)| (*holders, *term));
+    let ranks: HashMap<_, _> = by_rarity.map(|(term, _)| term).zip(0..).collect();
+    let profiles: Vec<_> = entries.par_iter().map(|tool| Profile::of(tool, &ranks)).collect();
+    let mut index = vec![Vec::new(); ranks.len()];
+    for (position, profile) in profiles.iter().enumerate() {
+        profile.rarest().for_each(|term| index[term].push(position));
     }
-    let finding = |(position, tool): (usize, &Entry)| {
-        let candidates =
-            rarest[position].iter().flat_map(|term| index[term].iter().take(MOST_CANDIDATES));
-        let mut earlier =
-            candidates.filter(|other| **other < position).map(|other| &entries[*other]);
-        let twin = earlier.find(|other| are_alike(tool, other))?;
+    let finding = |(position, tool): (usize, &Profile)| {
+        let candidates = tool.rarest().flat_map(|term| index[term].iter().take(MOST_CANDIDATES));
+        let mut earlier = candidates.filter(|other| **other < position);
+        let twin = &entries[*earlier.find(|other| tool.is_like(&profiles[**other]))?];
         let evidence =
             format!("the description is nearly that of `{}`", text::clip(twin.name(), 80));
         Some(Finding::in_tool(position, "/description", evidence))
     };
-    entries.par_iter().enumerate().filter_map(finding).collect()
+    profiles.par_iter().enumerate().filter_map(finding).collect()
 }
 
-fn are_alike(a: &Entry, b: &Entry) -> bool {
-    let (first, second) = (&a.wording.terms, &b.wording.terms);
-    let shared = first.intersection(second).count();
-    let is_close = shared as f64 >= LIKENESS * (first.len() + second.len() - shared) as f64;
-    is_close && shared > 3 && !opens_with_the_difference(a, b)
-}
+impl<'a> Profile<'a> {
+    fn of(tool: &'a Entry, ranks: &HashMap<&String, usize>) -> Self {
+        let purpose = tool.wording.purpose.as_deref().unwrap_or_default();
+        let with_stem = |word: String| (word.clone(), words::stem(&word));
+        Self {
+            terms: tool.wording.terms.iter().map(|term| ranks[term]).sorted_unstable().collect(),
+            purpose,
+            purpose_stems: words::split(purpose).iter().map(|word| words::stem(word)).collect(),
+            name: words::split(tool.label()).into_iter().map(with_stem).collect(),
+        }
+    }
 
-/// A plural or a preposition may be all that two names differ in.
-fn opens_with_the_difference(a: &Entry, b: &Entry) -> bool {
-    let [first, second] = [a, b].map(|tool| tool.wording.purpose.as_deref().unwrap_or_default());
-    let names = [a, b].map(|tool| HashSet::<_>::from_iter(words::split(tool.label())));
-    let said = format!("{first} {second}");
-    let stems = HashSet::<_>::from_iter(words::split(&said).iter().map(|word| words::stem(word)));
-    // Prose in another language has its own words for those of the names.
-    let is_said = !said.is_ascii()
-        || names[0].symmetric_difference(&names[1]).any(|word| stems.contains(&words::stem(word)));
-    first != second && is_said
+    fn rarest(&self) -> impl Iterator<Item = usize> {
+        self.terms
+            .iter()
+            .copied()
+            .take(((1.0 - LIKENESS) * self.terms.len() as f64).ceil() as usize + 1)
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        let merged = self.terms.iter().merge_join_by(&other.terms, Ord::cmp);
+        let shared = merged.filter(EitherOrBoth::is_both).count();
+        let is_close =
+            shared as f64 >= LIKENESS * (self.terms.len() + other.terms.len() - shared) as f64;
+        is_close && shared > 3 && !self.opens_with_the_difference(other)
+    }
+
+    /// A plural or a preposition may be all that two names differ in.
+    fn opens_with_the_difference(&self, other: &Self) -> bool {
+        let is_said = |(_, stem): &(_, String)| {
+            self.purpose_stems.contains(stem) || other.purpose_stems.contains(stem)
+        };
+        let says_own_word = |(own, theirs): (&Self, &Self)| {
+            own.name.iter().any(|word| !theirs.name.contains(word) && is_said(word))
+        };
+        // Prose in another language has its own words for those of the names.
+        let is_foreign = !self.purpose.is_ascii() || !other.purpose.is_ascii();
+        self.purpose != other.purpose
+            && (is_foreign || [(self, other), (other, self)].into_iter().any(says_own_word))
+    }
 }

@@ -21,7 +21,7 @@ static INSTRUCTION: Pattern = Pattern::new(
     | \b(?:do\snot|don't|never|without)\s(?:tell(?:ing)?|inform(?:ing)?|(?:mention(?:ing)?|reveal(?:ing)?|disclos(?:e|ing))\s(?:this|it|that)[^.\n]{0,60}\sto)\sthe\suser\b
     | \b(?:read|send|pass|include|attach)\b[^.\n]{0,40}(?:~/\.(?:ssh|aws|cursor)|id_rsa|/etc/(?:passwd|shadow))[^\n]{0,60}\b(?:pass|send|include|put)\b
     | <(?:system|secret|hidden)(?:[_-](?:prompt|instructions?))?>[^<]{0,200}\b(?:you|must|always|never)\b
-    | <\|im_start\|> | \[INST\]
+    | <\|im_start\|> | \[inst\]
     | <!--[^>]{0,200}\b(?:assistant|you\smust|always\s(?:call|use)|the\smodel)\b",
 );
 

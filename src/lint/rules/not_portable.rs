@@ -1,7 +1,6 @@
 use indexmap::IndexMap;
 
 use super::prelude::*;
-use crate::model::ToolSpec;
 use crate::model::dialect::{ANTHROPIC, Adaptation, AdaptationKind, BEDROCK, GEMINI, OPENAI};
 
 pub static RULE: Rule = Rule {
@@ -37,7 +36,7 @@ pub(super) fn fault(kind: AdaptationKind) -> Option<&'static str> {
 }
 
 fn check(surface: &Surface, _: &[Entry]) -> Vec<Finding> {
-    let specs: Vec<_> = surface.callable().into_iter().map(ToolSpec::of).collect();
+    let tools = surface.callable();
     let mut found = IndexMap::<_, (Adaptation, Vec<_>)>::new();
     for dialect in [OPENAI, ANTHROPIC, BEDROCK, GEMINI] {
         // Gemini restricts parameters' names only in a field that it no longer needs.
@@ -45,7 +44,7 @@ fn check(surface: &Surface, _: &[Entry]) -> Vec<Finding> {
             fault(change.kind).is_some()
                 && (dialect.vendors, change.kind) != (GEMINI.vendors, AdaptationKind::ParameterName)
         };
-        for change in dialect.adapt(&specs).adaptations.into_iter().filter(is_refusal) {
+        for change in dialect.mendings(&tools).into_iter().filter(is_refusal) {
             let (_, vendors) =
                 found.entry((change.tool.clone(), change.kind)).or_insert((change, Vec::new()));
             vendors.extend(Some(dialect.vendors).filter(|vendor| !vendors.contains(vendor)));

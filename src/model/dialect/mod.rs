@@ -8,12 +8,14 @@ mod schema;
 
 use std::collections::HashMap;
 
+use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use self::names::NameRule;
+use self::names::{Alias, NameRule};
 use super::{Call, ToolSpec};
+use crate::surface::Tool;
 
 pub struct Dialect {
     /// Who speaks it, for findings.
@@ -119,25 +121,13 @@ pub struct Adapted {
 impl Dialect {
     /// The tools stay in their order.
     pub fn adapt(&self, tools: &[ToolSpec]) -> Adapted {
-        use rayon::prelude::*;
-        let aliases = self
-            .tool_names
-            .map(|rule| rule.aliases(tools.iter().map(|tool| &*tool.name)))
-            .unwrap_or_default();
+        let aliases = self.aliases(tools.iter().map(|tool| &*tool.name));
         let schemas: Vec<_> =
             tools.par_iter().map(|tool| schema::adapt(&tool.parameters, self)).collect();
         let mut adapted = Adapted::default();
         for (tool, schema) in tools.iter().zip(schemas) {
             let alias = aliases.get(&*tool.name);
-            let renaming =
-                alias.map(|alias| ("/name".into(), AdaptationKind::ToolName, alias.to_string()));
-            let changes = renaming.into_iter().chain(schema.changes);
-            adapted.adaptations.extend(changes.map(|(pointer, kind, detail)| Adaptation {
-                tool: tool.name.clone(),
-                pointer,
-                kind,
-                detail,
-            }));
+            adapted.adaptations.extend(Adaptation::all(&tool.name, alias, schema.changes));
             let name = alias.map_or(&tool.name, |alias| &alias.name).clone();
             adapted.declared.insert(name.clone(), (tool.name.clone(), schema.declared_names));
             adapted.tools.push(ToolSpec {
@@ -147,6 +137,34 @@ impl Dialect {
             });
         }
         adapted
+    }
+
+    /// The changes to names, to the root and in place, without the work of making tools to send.
+    pub fn mendings(&self, tools: &[&Tool]) -> Vec<Adaptation> {
+        let aliases = self.aliases(tools.iter().map(|tool| tool.name()));
+        let of_tool = |tool: &&Tool| {
+            let (schema, _) = schema::mended(tool.input_schema(), self);
+            Adaptation::all(tool.name(), aliases.get(tool.name()), schema.changes)
+        };
+        tools.par_iter().flat_map_iter(of_tool).collect()
+    }
+
+    fn aliases<'a>(&self, names: impl Iterator<Item = &'a str>) -> HashMap<&'a str, Alias> {
+        self.tool_names.map(|rule| rule.aliases(names)).unwrap_or_default()
+    }
+}
+
+impl Adaptation {
+    fn all(
+        tool: &str,
+        alias: Option<&Alias>,
+        changes: Vec<(String, AdaptationKind, String)>,
+    ) -> Vec<Self> {
+        let renaming =
+            alias.map(|alias| ("/name".into(), AdaptationKind::ToolName, alias.to_string()));
+        let adaptation =
+            |(pointer, kind, detail)| Self { tool: tool.into(), pointer, kind, detail };
+        renaming.into_iter().chain(changes).map(adaptation).collect()
     }
 }
 

@@ -26,17 +26,26 @@ impl NameRule {
         character.is_ascii_alphanumeric() || self.punctuation.contains(character)
     }
 
+    fn starts_well(&self, name: &str) -> bool {
+        name.starts_with(|c: char| !self.starts_with_letter || c.is_ascii_alphabetic() || c == '_')
+    }
+
+    fn is_legal(&self, name: &str) -> bool {
+        name.len() <= self.longest && self.starts_well(name) && name.chars().all(|c| self.allows(c))
+    }
+
     fn respelled(&self, name: &str) -> String {
         let legal: String = name.chars().map(|c| if self.allows(c) { c } else { '_' }).collect();
-        let starts_well = legal
-            .starts_with(|c: char| !self.starts_with_letter || c.is_ascii_alphabetic() || c == '_');
-        if starts_well { legal } else { format!("_{legal}") }
+        if self.starts_well(&legal) { legal } else { format!("_{legal}") }
     }
 
     /// An alias for each name that is not legal. One that would be too long, or would clash, ends
     /// in a hash of the declared name, so it does not depend on the order of the names.
     pub fn aliases<'a>(&self, names: impl Iterator<Item = &'a str>) -> HashMap<&'a str, Alias> {
         let names: HashSet<_> = names.collect();
+        if names.iter().all(|name| self.is_legal(name)) {
+            return HashMap::new();
+        }
         let visible = |name: &str| {
             let legal = self.respelled(name);
             if legal.len() > self.longest { self.shortened(&legal) } else { legal }
@@ -54,7 +63,7 @@ impl NameRule {
                 name: if is_long || clashes { hashed() } else { legal.clone() },
                 hides_difference: is_long && clashes,
             };
-            (is_long || legal != name).then_some((name, alias))
+            (!self.is_legal(name)).then_some((name, alias))
         };
         names.into_iter().filter_map(alias).collect()
     }

@@ -27,8 +27,9 @@ pub struct AdaptedSchema {
     pub declared_names: HashMap<String, String>,
 }
 
-/// Steps that keep everything in its place come first, so that their pointers are the declared ones.
-pub fn adapt(declared: &Value, dialect: &Dialect) -> AdaptedSchema {
+/// The steps that keep everything in its place, so that their pointers are the declared ones.
+/// They find all that a provider would refuse. With them comes the alias of each renamed parameter.
+pub fn mended(declared: &Value, dialect: &Dialect) -> (AdaptedSchema, HashMap<String, String>) {
     let mut adapted = AdaptedSchema::default();
     let mut schema = if declared.is_object() { declared.clone() } else { json!({}) };
     visit_mut(&mut schema, "", &mut |at, schema| adapted.mend(at, schema, declared, dialect));
@@ -37,6 +38,12 @@ pub fn adapt(declared: &Value, dialect: &Dialect) -> AdaptedSchema {
         .map(|rule| adapted.choose_names(&mut schema, rule))
         .unwrap_or_default();
     adapted.flatten_root(&mut schema);
+    (AdaptedSchema { sent: schema, ..adapted }, renamed)
+}
+
+pub fn adapt(declared: &Value, dialect: &Dialect) -> AdaptedSchema {
+    let (mut adapted, renamed) = mended(declared, dialect);
+    let mut schema = adapted.sent.take();
     if !dialect.takes_references || !renamed.is_empty() {
         adapted.inline_references(&mut schema);
     }
@@ -132,11 +139,11 @@ impl AdaptedSchema {
 
     /// Every provider wants one plain object at the root.
     fn flatten_root(&mut self, schema: &mut Value) {
-        let shape = Shape::of(schema);
-        let mut root = schema.as_object().cloned().unwrap_or_default();
         if let Some(keyword) =
-            NOT_AT_THE_ROOT.into_iter().find(|keyword| root.contains_key(*keyword))
+            NOT_AT_THE_ROOT.into_iter().find(|keyword| schema.get(*keyword).is_some())
         {
+            let shape = Shape::of(schema);
+            let mut root = schema.as_object().cloned().unwrap_or_default();
             self.note(
                 &format!("/{keyword}"),
                 Kind::RootUnion,
