@@ -51,7 +51,9 @@ pub fn rule(id: &str) -> Result<&'static Rule> {
 pub fn warm_up() {
     rayon::spawn(|| {
         let schema = json!({"type": "object", "properties": {"text": {"type": "string", "description": "A note."}}});
-        let tool = Tool::named(json!({"name": "add_note", "description": "Adds a note.", "inputSchema": schema}));
+        let tool = Tool::named(
+            json!({"name": "add_note", "description": "Adds a note.", "inputSchema": schema}),
+        );
         defects(&Surface::of_tools(Vec::from_iter(tool)), None);
     });
 }

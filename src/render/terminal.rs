@@ -223,18 +223,13 @@ pub fn caveats(report: &Report) -> Vec<String> {
     screening.into_iter().chain(limits(report).iter().map(plain::line)).chain(spent).collect()
 }
 
+pub(super) const ENGLISH_ONLY: &str =
+    "The embedded judges read English only, so this score says little about these descriptions.";
+
 pub(super) fn limits(report: &Report) -> Vec<Line> {
     let mut lines = Vec::new();
-    let letters = report
-        .surface
-        .tools
-        .iter()
-        .flat_map(|tool| tool.description().chars())
-        .filter(|c| c.is_alphabetic());
-    if report.is_screening()
-        && letters.map(|letter| if letter.is_ascii() { -1 } else { 1 }).sum::<i64>() > 0
-    {
-        lines.push(own("The embedded judges read English only, so this score says little about these descriptions."));
+    if report.is_beyond_its_judges() {
+        lines.push(own(ENGLISH_ONLY));
     }
     if report.score.provisional && report.score.value.is_some() {
         lines

@@ -153,6 +153,14 @@ impl Report {
     pub fn is_screening(&self) -> bool {
         self.jury.judges.iter().any(|judge| !judge.fills_arguments)
     }
+
+    /// A screening of descriptions that are mostly in another script than the Latin one.
+    pub fn is_beyond_its_judges(&self) -> bool {
+        let text = self.surface.tools.iter().flat_map(|tool| tool.description().chars());
+        let letters = text.filter(|c| c.is_alphabetic());
+        self.is_screening()
+            && letters.map(|letter| if letter.is_ascii() { -1 } else { 1 }).sum::<i64>() > 0
+    }
 }
 
 impl Scanner {

@@ -147,7 +147,11 @@ impl From<&Report> for Entry {
             grade: score.grade.map(|grade| format!("{grade:?}")),
             provisional: score.provisional,
             tools: Some(tools),
-            reason: (!score.complete || score.value.is_none()).then(|| "it is incomplete".into()),
+            reason: if !score.complete || score.value.is_none() {
+                Some("it is incomplete".into())
+            } else {
+                report.is_beyond_its_judges().then(|| "its judges read English only".into())
+            },
             league: Some(league),
             ..Self::default()
         }

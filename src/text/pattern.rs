@@ -22,7 +22,11 @@ impl Pattern {
 
     fn regex(&self) -> &Regex {
         self.compiled.get_or_init(|| {
-            debug_assert!(self.source.split('\\').all(|part| !part.chars().skip(1).any(char::is_uppercase)), "{}", self.source);
+            debug_assert!(
+                self.source.split('\\').all(|part| !part.chars().skip(1).any(char::is_uppercase)),
+                "{}",
+                self.source
+            );
             let syntax = syntax::Config::new().unicode(false).utf8(false).ignore_whitespace(true);
             let engines =
                 Config::new().auto_prefilter(false).utf8_empty(false).onepass(false).dfa(false);

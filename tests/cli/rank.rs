@@ -61,3 +61,15 @@ fn only_verified_complete_and_comparable_reports_share_a_ranking() {
     bench.run(&["verify", &format!("leaderboard/entries/{slug}.json")]).exits(0);
     bench.run(&["rank", "nothing.json"]).fails(2, "nothing.json: no such file");
 }
+
+#[test]
+fn a_screening_in_a_script_that_its_judges_do_not_read_is_not_ranked() {
+    let sandbox = crate::support::Sandbox::new();
+    let tools = json!([{"name": "get_weather", "description": "查询某个城市今天的天气"}, {"name": "plan_route", "description": "规划两地之间的驾车路线"}]);
+    sandbox
+        .write("tools.json", tools)
+        .run(&["scan", "tools.json", "--jury", "lexical", "-o", "r.json"])
+        .exits(0);
+    let ranking = sandbox.run(&["rank", "r.json", "--json"]).exits(0).json();
+    assert_eq!(strings(&ranking["unranked"], "reason"), ["its judges read English only"]);
+}

@@ -186,5 +186,6 @@ fn four_shards_give_the_scores_of_one_run() {
     whole.sort();
     parts.sort();
     assert_eq!(whole, parts);
-    assert_eq!(sandbox.run(&["rank", "parts", "--json"]).exits(0).json()["unranked"], json!([]));
+    let unranked = sandbox.run(&["rank", "parts", "--json"]).exits(0).json()["unranked"].take();
+    assert_eq!(crate::support::strings(&unranked, "reason"), ["its judges read English only"; 2]);
 }

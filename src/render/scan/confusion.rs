@@ -11,7 +11,7 @@ use crate::render::heat_map::{self, Cell};
 use crate::render::sheet::{Block, Section, Tone, link, own};
 
 const MOST_ROWS: usize = 16;
-const MOST_COLUMNS: usize = 26;
+const MOST_COLUMNS: usize = 22;
 const OTHERS: &str = "(others)";
 
 pub fn section(docket: &Docket) -> Section {
@@ -27,6 +27,8 @@ pub fn section(docket: &Docket) -> Section {
 
     let chosen =
         rows.iter().flat_map(|(_, ballots)| ballots).filter_map(|ballot| ballot.choice()).counts();
+    // Beside many tools, the room is better spent on what was chosen instead.
+    columns.retain(|tool| all <= MOST_ROWS || chosen.contains_key(tool));
     let rivals =
         chosen.into_iter().filter(|(choice, _)| *choice != NO_CALL && !columns.contains(choice));
     let rivals = rivals.sorted_by_key(|(choice, ballots)| (Reverse(*ballots), *choice));

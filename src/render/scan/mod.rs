@@ -116,7 +116,13 @@ fn lead(report: &Report) -> Vec<Line> {
         ))
     });
     let screening = report.is_screening().then(|| own("A screening: small models matched requests to names and descriptions, and no arguments were tested."));
-    [size.name(&report.jury.name).own(".")].into_iter().chain(bounds).chain(screening).collect()
+    let foreign = report.is_beyond_its_judges().then(|| own(terminal::ENGLISH_ONLY));
+    [size.name(&report.jury.name).own(".")]
+        .into_iter()
+        .chain(bounds)
+        .chain(screening)
+        .chain(foreign)
+        .collect()
 }
 
 fn categories(report: &Report) -> Section {

@@ -170,7 +170,9 @@ fn expectation(task: &Task, is_screening: bool) -> Line {
     own("Task ").name(&task.id).own(" expects ").then(answers).own(match task.view {
         View::Full => ".",
         View::Names => ". The judges saw names alone.",
-        View::Descriptions => ". The judges saw descriptions alone.",
+        View::Descriptions => {
+            ". The judges saw descriptions alone, and none that only restates its name."
+        }
     })
 }
 
