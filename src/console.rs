@@ -67,6 +67,7 @@ impl Console {
         self.bar(label, total as u64, "{prefix:>24} {bar:30.cyan/dim} {pos}/{len} {elapsed}")
     }
 
+    #[cfg(feature = "embedded-models")]
     pub fn download(&self, label: &str, bytes: u64) -> ProgressBar {
         self.bar(label, bytes, "{prefix} {bar:30.cyan/dim} {bytes}/{total_bytes} {eta}")
     }

@@ -121,7 +121,10 @@ fn a_faulty_manifest_is_refused_before_anything_is_scanned() {
         ("scans: [a.json]\njury: hosted", "line 2: `jury` is not known here"),
         ("version: 2", "upgrade tooljury"),
         ("- {name: ../up, source: a.json}", "cannot name a file"),
-        ("- {name: A, source: a.json}\n- {name: a, source: b.json}", "two scans are named"),
+        (
+            "- {name: A b, source: a.json}\n- {name: a-b, source: b.json}",
+            "two scans are named `A-b`",
+        ),
         ("https://one.example/key1\nhttps://one.example/key2", "two scans are named `one.example`"),
         ("- {name: x, command: [touch, ran]}", "add --yes"),
         ("none/*.json", "matches no file"),

@@ -209,6 +209,9 @@ fn is_name_character(character: char) -> bool {
 
 /// Gives each job a name that no other has, on any file system.
 pub fn named(mut jobs: Vec<Job>) -> Result<Vec<Job>> {
+    for job in &mut jobs {
+        job.name = Vec::from_iter(job.name.split_whitespace()).join("-");
+    }
     let unnamed = Vec::from_iter((0..jobs.len()).filter(|index| jobs[*index].name.is_empty()));
     let counts = |jobs: &[Job]| -> HashMap<_, _> {
         itertools::Itertools::counts(jobs.iter().map(|job| job.name.to_lowercase()))
