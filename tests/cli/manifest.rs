@@ -48,7 +48,7 @@ fn a_run_goes_on_past_a_failure_and_the_next_does_only_what_changed() {
         .write("lists/gone.json", sandbox.read("lists/a/tools.json"))
         .write("lists/b/heat.json", sandbox.read("lists/a/tools.json"));
     let mut forged = sandbox.json("reports/b-tools.json");
-    forged["score"]["value"] = json!(100);
+    forged["score"]["value"] = json!(12);
     sandbox.write("reports/b-tools.json", forged);
     assert_eq!(statuses(&run(" --dry-run")), "a-tools unchanged, b-tools due, gone due, heat due");
     assert_eq!(
