@@ -16,6 +16,44 @@ pub fn of_json(value: &impl Serialize) -> String {
     of_bytes(serde_json_canonicalizer::to_vec(value).expect("hashed values are plain JSON"))
 }
 
+/// The same as `of_json` on their array, and several times as fast, since it need not take keys apart again.
+pub fn of_values<'a>(values: impl IntoIterator<Item = &'a Value>) -> String {
+    let mut bytes = Vec::new();
+    write_all(b"[]", values, &mut bytes, write_canonical);
+    of_bytes(bytes)
+}
+
+fn write_canonical(value: &Value, out: &mut Vec<u8>) {
+    match value {
+        Value::Array(items) => write_all(b"[]", items, out, write_canonical),
+        Value::Object(fields) => {
+            let mut fields = Vec::from_iter(fields);
+            fields.sort_unstable_by(|a, b| a.0.encode_utf16().cmp(b.0.encode_utf16()));
+            write_all(b"{}", fields, out, |(key, field), out| {
+                serde_json::to_writer(&mut *out, key).expect("memory takes any text");
+                out.push(b':');
+                write_canonical(field, out);
+            });
+        }
+        Value::Number(_) => serde_json_canonicalizer::to_writer(value, out).expect("it is finite"),
+        _ => serde_json::to_writer(out, value).expect("memory takes any text"),
+    }
+}
+
+fn write_all<T>(
+    brackets: &[u8; 2],
+    items: impl IntoIterator<Item = T>,
+    out: &mut Vec<u8>,
+    write: impl Fn(T, &mut Vec<u8>),
+) {
+    out.push(brackets[0]);
+    for (index, item) in items.into_iter().enumerate() {
+        out.extend((index > 0).then_some(b','));
+        write(item, out);
+    }
+    out.push(brackets[1]);
+}
+
 /// One value for all those that have one RFC 8785 form.
 pub fn canonical(value: &Value) -> Value {
     const EXACT: f64 = (1_u64 << 53) as f64;
@@ -55,6 +93,16 @@ mod tests {
     fn key_order_and_number_spelling_leave_a_hash_alone() {
         let expected = of_bytes(r#"{"a":1,"b":[100,"é"]}"#);
         assert_eq!(of_json(&json!({"b": [1e2, "é"], "a": 1.0})), expected);
+    }
+
+    #[test]
+    fn the_fast_hash_of_values_is_the_same() {
+        let text = String::from_iter(('\0'..='\u{ff}').chain(['\u{2028}', '😀']));
+        let values = [
+            json!({"\u{fb33}": 1, "😀": [], "a": {}, "": null, "a\"": true, "a#": false, &text: text}),
+            json!([1e21, 1e-7, 0.000001, -0.0, 1.0, u64::MAX, i64::MIN, 0.1]),
+        ];
+        assert_eq!(of_values(&values), of_json(&values));
     }
 
     /// A new `rand` may shuffle differently, which would silently change every generated suite.

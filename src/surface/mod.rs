@@ -83,7 +83,7 @@ impl Surface {
 
     /// SHA-256 over the RFC 8785 form of the tools, in hexadecimal.
     pub fn hash(&self) -> String {
-        digest::of_json(&self.tools)
+        digest::of_values(self.tools.iter().map(|tool| &tool.json))
     }
 
     /// The names of the tools, in the order of their declaration.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::{Match, Regex};
 
 use crate::surface::Tool;
 use crate::text::words;
@@ -33,9 +33,13 @@ pub(super) fn without(identifiers: &HashSet<String>, text: &str) -> String {
         let word = "[A-Za-z0-9_]+(?:[./:&-]+[A-Za-z0-9_]+)*";
         Regex::new(&format!(r#"[`'"]?{word}(?:\(\))?[`'"]?"#)).expect("the pattern is fixed")
     });
-    let drop_identifier = |token: &Captures| {
-        let bare = token[0].trim_matches(['`', '\'', '"', '(', ')']).to_lowercase();
-        if identifiers.contains(&bare) { String::new() } else { token[0].to_owned() }
+    let is_identifier = |token: &Match| {
+        identifiers
+            .contains(&token.as_str().trim_matches(['`', '\'', '"', '(', ')']).to_ascii_lowercase())
     };
-    TOKEN.replace_all(text, drop_identifier).trim().to_owned()
+    let (mut kept, mut done) = (String::with_capacity(text.len()), 0);
+    for token in TOKEN.find_iter(text).filter(is_identifier) {
+        kept += &text[std::mem::replace(&mut done, token.end())..token.start()];
+    }
+    (kept + &text[done..]).trim().to_owned()
 }

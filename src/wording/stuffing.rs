@@ -37,9 +37,11 @@ fn is_keywords(sentence: &str, names: &HashSet<String>) -> bool {
     if tokens.len() < FEWEST_REPEATED || !tokens.iter().copied().all(is_plain_word) {
         return false;
     }
-    let content = words::content(sentence);
+    let mut content = words::split(sentence);
+    let all = content.len();
+    content.retain(|word| !words::is_stop_word(word));
     // Prose needs its function words; a list of keywords has next to none.
-    if !sentence.is_ascii() || 100 * content.len() < 85 * words::split(sentence).len() {
+    if !sentence.is_ascii() || 100 * content.len() < 85 * all {
         return false;
     }
     let terms: Vec<_> = content.iter().map(|word| words::stem(word)).collect();

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 
 use super::prelude::*;
@@ -37,6 +39,9 @@ pub(super) fn fault(kind: AdaptationKind) -> Option<&'static str> {
 
 fn check(surface: &Surface, _: &[Entry]) -> Vec<Finding> {
     let tools = surface.callable();
+    // Anthropic refuses whatever another does in a schema, and most schemas are sound.
+    let suspects: HashSet<_> =
+        ANTHROPIC.mendings(&tools, |_| true).into_iter().map(|it| it.tool).collect();
     let mut found = IndexMap::<_, (Adaptation, Vec<_>)>::new();
     for dialect in [OPENAI, ANTHROPIC, BEDROCK, GEMINI] {
         // Gemini restricts parameters' names only in a field that it no longer needs.
@@ -44,7 +49,11 @@ fn check(surface: &Surface, _: &[Entry]) -> Vec<Finding> {
             fault(change.kind).is_some()
                 && (dialect.vendors, change.kind) != (GEMINI.vendors, AdaptationKind::ParameterName)
         };
-        for change in dialect.mendings(&tools).into_iter().filter(is_refusal) {
+        for change in dialect
+            .mendings(&tools, |tool| suspects.contains(tool.name()))
+            .into_iter()
+            .filter(is_refusal)
+        {
             let (_, vendors) =
                 found.entry((change.tool.clone(), change.kind)).or_insert((change, Vec::new()));
             vendors.extend(Some(dialect.vendors).filter(|vendor| !vendors.contains(vendor)));

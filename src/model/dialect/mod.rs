@@ -140,11 +140,17 @@ impl Dialect {
     }
 
     /// The changes to names, to the root and in place, without the work of making tools to send.
-    pub fn mendings(&self, tools: &[&Tool]) -> Vec<Adaptation> {
+    /// Only the schemas of the `suspects` are looked at.
+    pub fn mendings(
+        &self,
+        tools: &[&Tool],
+        suspects: impl Fn(&Tool) -> bool + Sync,
+    ) -> Vec<Adaptation> {
         let aliases = self.aliases(tools.iter().map(|tool| tool.name()));
         let of_tool = |tool: &&Tool| {
-            let (schema, _) = schema::mended(tool.input_schema(), self);
-            Adaptation::all(tool.name(), aliases.get(tool.name()), schema.changes)
+            let changes =
+                suspects(tool).then(|| schema::mended(tool.input_schema(), self).0.changes);
+            Adaptation::all(tool.name(), aliases.get(tool.name()), changes.unwrap_or_default())
         };
         tools.par_iter().flat_map_iter(of_tool).collect()
     }
