@@ -1,4 +1,4 @@
-//! `mkdir -p fuzz/corpus && cargo fuzz run readers --sanitizer none fuzz/corpus tests/fixtures`
+//! `mkdir -p .fuzz/corpus && cargo fuzz run --fuzz-dir .fuzz readers --sanitizer none .fuzz/corpus tests/fixtures`
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
