@@ -16,7 +16,7 @@ pub fn of_json(value: &impl Serialize) -> String {
     of_bytes(serde_json_canonicalizer::to_vec(value).expect("hashed values are plain JSON"))
 }
 
-/// The same as `of_json` on their array, and several times as fast, since it need not take keys apart again.
+/// The same as `of_json` on their array, and faster, since it does not parse each key again to sort it.
 pub fn of_values<'a>(values: impl IntoIterator<Item = &'a Value>) -> String {
     let mut bytes = Vec::new();
     write_all(b"[]", values, &mut bytes, write_canonical);

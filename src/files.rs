@@ -31,6 +31,11 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     bytes.map_err(|error| error.about(path.display()))
 }
 
+/// `-` stands for standard input.
+pub fn read_or_stdin(path: &Path) -> Result<Vec<u8>> {
+    if path == Path::new("-") { read_stream(std::io::stdin()) } else { read(path) }
+}
+
 pub fn read_stream(stream: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     stream

@@ -5,7 +5,6 @@ use super::output;
 use super::source_args::JurylessSourceArgs;
 use crate::console::Console;
 use crate::error::{Exit, Result};
-use crate::render::findings;
 use crate::render::format::Format;
 use crate::report::LintReport;
 
@@ -48,12 +47,12 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let is_json = args.json
         || (args.format.is_none()
             && out.and_then(|out| out.extension()).is_some_and(|it| it == "json"));
+    let format = args.format.or(out.and_then(Format::of_file)).unwrap_or(Format::Text);
     let mut exit = Exit::Done;
     for report in &reports {
-        match args.format.or(out.and_then(Format::of_file)) {
-            _ if is_json => output::deliver(&output::json(report), out),
-            Some(format) => output::deliver_text(&format.render(report), out),
-            None => output::deliver_text(&findings::list(report), out),
+        match is_json {
+            true => output::deliver(&output::json(report), out),
+            false => output::deliver_text(&format.render(report), out),
         }?;
         exit = exit.max(args.gate.check(report.declaration(), &report.defects, console));
     }

@@ -3,6 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
+use super::sheet::Tone;
 use crate::score::Grade;
 use crate::score::paired::Difference;
 use crate::text;
@@ -16,10 +17,14 @@ pub fn paint(style: Style, text: impl std::fmt::Display) -> String {
 }
 
 pub fn of_score(value: f64) -> Style {
-    match Grade::of(value) {
-        Grade::A | Grade::B => AnsiColor::Green.on_default(),
-        Grade::C | Grade::D => CAUTION,
-        Grade::F => AnsiColor::Red.on_default(),
+    of_tone(Tone::of(value))
+}
+
+pub fn of_tone(tone: Tone) -> Style {
+    match tone {
+        Tone::Good => AnsiColor::Green.on_default(),
+        Tone::Fair | Tone::Quiet => CAUTION,
+        Tone::Poor => AnsiColor::Red.on_default(),
     }
 }
 

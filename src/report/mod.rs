@@ -149,6 +149,11 @@ impl Report {
         self.ballots.iter().find(is_it)?.reason.as_deref()
     }
 
+    /// That of the first judge who has one.
+    pub fn why_incomplete(&self) -> Option<&str> {
+        self.jury.judges.iter().find_map(|judge| self.why_missing(&judge.id))
+    }
+
     /// Whether judges took part that only rank names and descriptions.
     pub fn is_screening(&self) -> bool {
         self.jury.judges.iter().any(|judge| !judge.fills_arguments)

@@ -49,12 +49,7 @@ impl Opened {
             let document = envelope.as_ref().map_or(Ok(document), Envelope::report)?;
             Ok(Self { name: name.clone(), document: of_known_kind(document)?, envelope })
         };
-        let bytes = if path == Path::new("-") {
-            files::read_stream(std::io::stdin())
-        } else {
-            files::read(path)
-        };
-        open(bytes?).map_err(|error: Error| error.about(&name))
+        open(files::read_or_stdin(path)?).map_err(|error: Error| error.about(&name))
     }
 
     pub fn kind(&self) -> &str {

@@ -172,6 +172,11 @@ impl ToolScore {
         self.selection.map_or(200.0, |selection| selection + self.arguments.unwrap_or(selection))
     }
 
+    /// By merit, and then by declaration.
+    pub fn worst_first(a: &&Self, b: &&Self) -> std::cmp::Ordering {
+        a.merit().total_cmp(&b.merit()).then(a.declaration.total_cmp(&b.declaration))
+    }
+
     pub fn has_mistakes(&self) -> bool {
         self.merit() < 200.0
     }

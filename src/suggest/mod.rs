@@ -18,7 +18,7 @@ use crate::console::Console;
 use crate::error::Result;
 use crate::jury::Jury;
 use crate::model::{Client, embedded};
-use crate::score::{Evidence, Score};
+use crate::score::{Evidence, Score, ToolScore};
 use crate::suite::{ModelWriter, Suite, Task};
 use crate::surface::Surface;
 use crate::text::words;
@@ -50,9 +50,7 @@ pub fn worst_tools<'a>(evidence: &Evidence, score: &'a Score) -> Vec<&'a str> {
         .iter()
         .filter(|tool| tool.has_mistakes() || faulted.contains(&*tool.name))
         .collect();
-    worst.sort_by(|a, b| {
-        a.merit().total_cmp(&b.merit()).then(a.declaration.total_cmp(&b.declaration))
-    });
+    worst.sort_by(ToolScore::worst_first);
     worst.into_iter().map(|tool| tool.name.as_str()).collect()
 }
 

@@ -21,7 +21,7 @@ use std::collections::{HashMap, HashSet};
 
 pub use filter::Filter;
 pub use openapi::CUT;
-pub use read::{ReadOptions, read, read_within};
+pub use read::{ReadOptions, is_url, read, read_within};
 pub use source::{Fault, FaultKind, Source, SourceKind};
 pub use tool::{Location, Tool};
 pub use variables::Variables;

@@ -95,9 +95,14 @@ pub async fn read_within(root: &Path, path: &Path) -> Result<Surface> {
     surface.check_not_empty().and(check_tool_count(surface.tools.len())).map(|()| surface)
 }
 
+/// One that starts with a variable is taken for a URL too.
+pub fn is_url(source: &str) -> bool {
+    source.contains("://") || source.starts_with("${")
+}
+
 impl Reader<'_> {
     async fn read_source(&mut self, source: &str) -> Result<Vec<Surface>> {
-        if source.contains("://") || source.starts_with("${") {
+        if is_url(source) {
             let remote = self.remote(source, Vec::new())?;
             let read = async {
                 match self.explore(&remote).await? {

@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use crate::document::{self, Document};
 use crate::error::{Error, Result};
+use crate::surface::is_url;
 use crate::{digest, files, http, text};
 
 const FORMAT_VERSION: u64 = 1;
@@ -75,12 +76,7 @@ impl Shard {
 }
 
 pub fn read(path: &Path) -> Result<Vec<Job>> {
-    let bytes = if path == Path::new("-") {
-        files::read_stream(std::io::stdin())?
-    } else {
-        files::read(path)?
-    };
-    let jobs = parse(path, bytes).and_then(|jobs| {
+    let jobs = parse(path, files::read_or_stdin(path)?).and_then(|jobs| {
         let placed =
             jobs.into_iter().map(|job| job.placed_in(path.parent().unwrap_or(Path::new(""))));
         named(placed.collect::<Result<Vec<_>>>()?.concat())
@@ -146,10 +142,6 @@ fn parse(path: &Path, bytes: Vec<u8>) -> Result<Vec<Job>> {
         .enumerate()
         .map(job)
         .collect()
-}
-
-fn is_url(source: &str) -> bool {
-    source.contains("://") || source.starts_with("${")
 }
 
 impl Job {

@@ -184,7 +184,6 @@ impl Run<'_> {
             output::deliver(&output::json(&report), Some(&path))?;
         }
         let value = report.score.value.filter(|_| report.score.complete);
-        let missing = report.jury.judges.iter().find_map(|judge| report.why_missing(&judge.id));
         Ok(Outcome {
             status: if is_unchanged {
                 "unchanged"
@@ -199,7 +198,9 @@ impl Run<'_> {
             gate_failed: value.is_some_and(|value| {
                 args.gate.check(value, &report.defects, console) != Exit::Done
             }),
-            problem: value.is_none().then(|| missing.unwrap_or("it has no score").into()),
+            problem: value
+                .is_none()
+                .then(|| report.why_incomplete().unwrap_or("it has no score").into()),
             ..Outcome::default()
         })
     }

@@ -148,7 +148,11 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     Ok(gates.into_iter().find(|exit| *exit != Exit::Done).unwrap_or(Exit::Done))
 }
 
-fn carry_over<'a>(baseline: &'a Stored, surface: &'a Surface, jury: &Jury) -> CarryOver<'a> {
+pub(super) fn carry_over<'a>(
+    baseline: &'a Stored,
+    surface: &'a Surface,
+    jury: &Jury,
+) -> CarryOver<'a> {
     CarryOver {
         suite: &baseline.report.suite,
         old: &baseline.surface,

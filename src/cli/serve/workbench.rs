@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::protocol::{Answer, Call, Inbox};
 use crate::cli::output::plain;
+use crate::cli::scan::carry_over;
 use crate::cli::source_args::SourceArgs;
 use crate::console::Console;
 use crate::error::{Error, Result};
@@ -16,7 +17,7 @@ use crate::lint::{self, Waivers};
 use crate::render::{comparison, findings, rules, terminal};
 use crate::report::compare::Comparison;
 use crate::report::{LintReport, Report, Stored};
-use crate::suite::{self, CarryOver, Plan};
+use crate::suite::{self, Plan};
 use crate::surface::{self, Surface};
 use crate::text;
 
@@ -105,14 +106,7 @@ impl Workbench {
             (self.jury.for_another_scan(), &self.console, self.waivers()?);
         let suite = match &baseline {
             Some(old) => {
-                let scores_arguments = jury.has_language_model();
-                let carried = CarryOver {
-                    suite: &old.report.suite,
-                    old: &old.surface,
-                    new: &surface,
-                    scores_arguments,
-                };
-                carried.suite(self.plan, jury.writer(), console).await?
+                carry_over(old, &surface, &jury).suite(self.plan, jury.writer(), console).await?
             }
             None => suite::write(&surface, self.plan, jury.writer(), console).await?,
         };
@@ -123,9 +117,7 @@ impl Workbench {
         let (number, report) =
             (self.reports.back().map_or(1, |(last, _)| last + 1), &stored.report);
         let mut words = terminal::summary(report);
-        if let Some(reason) =
-            report.jury.judges.iter().find_map(|judge| report.why_missing(&judge.id))
-        {
+        if let Some(reason) = report.why_incomplete() {
             words += &format!("Ballots are missing: {}\n", text::inert(reason));
         }
         let change = baseline.map(|baseline| Comparison::of(&baseline, &stored));

@@ -83,9 +83,7 @@ impl<'a> Docket<'a> {
 
     pub fn worst_first(&self) -> Vec<&'a ToolScore> {
         let mut tools = Vec::from_iter(&self.report.score.tools);
-        tools.sort_by(|a, b| {
-            a.merit().total_cmp(&b.merit()).then(a.declaration.total_cmp(&b.declaration))
-        });
+        tools.sort_by(ToolScore::worst_first);
         tools
     }
 }

@@ -2,20 +2,18 @@
 
 use itertools::Itertools;
 
-use super::{Block, Line, Mark, Sheet, Span, Tone};
-use crate::render::style::{BOLD, CAUTION, DIM, foreign, of_score, paint};
+use super::{Block, Line, Mark, Sheet, Span};
+use crate::render::style::{BOLD, CAUTION, DIM, foreign, of_tone, paint};
 use crate::render::tables::table_of;
 
 pub fn text(sheet: &Sheet) -> String {
     let mut text = format!("{}: {}\n", sheet.kind, foreign(&sheet.subject, 100));
     if let Some(Mark { grade, figure, caveat, tone }) = &sheet.mark {
-        let style = match tone {
-            Tone::Good => of_score(100.0),
-            Tone::Poor => of_score(0.0),
-            Tone::Fair | Tone::Quiet => CAUTION,
-        };
         let caveat = caveat.map(|caveat| paint(CAUTION, format!("  {caveat}"))).unwrap_or_default();
-        text += &format!("\n  {}{caveat}\n\n", paint(style.bold(), format!("{grade}  {figure}")));
+        text += &format!(
+            "\n  {}{caveat}\n\n",
+            paint(of_tone(*tone).bold(), format!("{grade}  {figure}"))
+        );
     }
     text.extend(sheet.lead.iter().map(|it| line(it) + "\n"));
     for section in sheet.sections.iter().filter(|section| !section.is_aside) {
