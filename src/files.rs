@@ -11,7 +11,11 @@ use crate::error::{Error, Result};
 pub const MAX_BYTES: usize = 256 << 20;
 
 pub fn too_large() -> Error {
-    Error::input(format!("larger than the limit of {} MiB", MAX_BYTES >> 20))
+    larger_than(MAX_BYTES)
+}
+
+pub fn larger_than(most_bytes: usize) -> Error {
+    Error::input(format!("larger than the limit of {} MiB", most_bytes >> 20))
         .fix("split it, or check that it is the file you meant")
 }
 

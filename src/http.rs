@@ -15,16 +15,36 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// Pass `Policy::none()` for requests that carry a key: a redirect drops `Authorization`, but
 /// not the other headers that keys travel in.
 pub fn client(target: &Url, redirects: Policy) -> Result<reqwest::Client> {
-    let builder = reqwest::Client::builder();
+    let builder = builder(redirects);
     // A proxy could not reach this machine's own servers, and should not see what they are sent.
-    let builder = if is_loopback(target) { builder.no_proxy() } else { builder };
-    builder
+    build(if is_loopback(target) { builder.no_proxy() } else { builder })
+}
+
+pub fn builder(redirects: Policy) -> reqwest::ClientBuilder {
+    reqwest::Client::builder()
         .user_agent(concat!("tooljury/", env!("CARGO_PKG_VERSION")))
         .connect_timeout(CONNECT_TIMEOUT)
         .redirect(redirects)
         .referer(false)
+}
+
+pub fn build(builder: reqwest::ClientBuilder) -> Result<reqwest::Client> {
+    builder
         .build()
         .map_err(|error| Error::incomplete(format!("cannot set up HTTPS: {}", describe(error))))
+}
+
+/// `path` below `url`, whether or not that ends in a slash.
+pub fn beneath(url: &Url, path: &str) -> Option<Url> {
+    let mut folder = url.clone();
+    folder.set_path(&format!("{}/", url.path().trim_end_matches('/')));
+    folder.join(path).ok()
+}
+
+pub fn is_event_stream(response: &reqwest::Response) -> bool {
+    let kind =
+        response.headers().get(reqwest::header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
+    kind.is_some_and(|kind| kind.to_lowercase().contains("text/event-stream"))
 }
 
 /// `None` unless it is an http or https URL.
@@ -61,16 +81,20 @@ pub fn describe(error: reqwest::Error) -> String {
 }
 
 /// Reads a body, refusing one that is past the size limit.
-pub async fn body(mut response: reqwest::Response) -> Result<Vec<u8>> {
-    if response.content_length().is_some_and(|length| length > files::MAX_BYTES as u64) {
-        return Err(files::too_large());
+pub async fn body(response: reqwest::Response) -> Result<Vec<u8>> {
+    body_within(response, files::MAX_BYTES).await
+}
+
+pub async fn body_within(mut response: reqwest::Response, most_bytes: usize) -> Result<Vec<u8>> {
+    if response.content_length().is_some_and(|length| length > most_bytes as u64) {
+        return Err(files::larger_than(most_bytes));
     }
     let broken = |error| Error::incomplete(format!("the answer broke off: {}", describe(error)));
     let mut bytes = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(broken)? {
         bytes.extend_from_slice(&chunk);
-        if bytes.len() > files::MAX_BYTES {
-            return Err(files::too_large());
+        if bytes.len() > most_bytes {
+            return Err(files::larger_than(most_bytes));
         }
     }
     Ok(bytes)

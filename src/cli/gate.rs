@@ -22,7 +22,7 @@ pub struct GateArgs {
     waivers: Option<PathBuf>,
 }
 
-fn percentage(text: &str) -> Result<f64, &'static str> {
+pub fn percentage(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
         .filter(|value| (0.0..=100.0).contains(value))
@@ -31,6 +31,12 @@ fn percentage(text: &str) -> Result<f64, &'static str> {
 
 fn severity(text: &str) -> Result<Severity, &'static str> {
     serde_json::from_value(text.to_lowercase().into()).or(Err("give error, warning or note"))
+}
+
+pub fn check_floor(score: f64, floor: Option<f64>, console: &Console) -> Exit {
+    let Some(floor) = floor.filter(|floor| score < *floor) else { return Exit::Done };
+    console.say(format!("The score {score} is below --fail-under {floor}."));
+    Exit::GateFailed
 }
 
 /// Says what is missing, if anything is.
@@ -55,11 +61,7 @@ impl GateArgs {
     }
 
     pub fn check(&self, score: f64, defects: &[Defect], console: &Console) -> Exit {
-        let mut exit = Exit::Done;
-        if let Some(floor) = self.fail_under.filter(|floor| score < *floor) {
-            console.say(format!("The score {score} is below --fail-under {floor}."));
-            exit = Exit::GateFailed;
-        }
+        let mut exit = check_floor(score, self.fail_under, console);
         let fails = |defect: &&Defect| {
             defect.waived.is_none() && self.fail_on.is_some_and(|least| defect.severity <= least)
         };

@@ -16,10 +16,12 @@ mod logout;
 mod man;
 mod output;
 mod page_args;
+mod probe;
 mod rank;
 mod render;
 mod reports;
 mod rerun;
+mod result_args;
 mod scan;
 mod serve;
 mod sign;
@@ -77,6 +79,7 @@ enum Command {
     Keygen(keygen::Args),
     Surface(surface::Args),
     Tasks(tasks::Args),
+    Probe(probe::Args),
     Serve(serve::Args),
     Init(init::Args),
     #[command(subcommand)]
@@ -118,6 +121,7 @@ fn run(command: Command, console: &Console) -> Result<Exit> {
             Command::Validity(args) => validity::run(args, console).await,
             Command::Render(args) => render::run(args, console),
             Command::Rank(args) => rank::run(args, console),
+            Command::Probe(args) => probe::run(args, console).await,
             Command::Serve(args) => serve::run(args, console).await,
             Command::Completions(args) => completions::run(args),
             Command::Man(args) => man::run(args),

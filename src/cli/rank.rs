@@ -12,8 +12,6 @@ use crate::report::ranking::{Entry, Ranking};
 use crate::report::{Any, Opened};
 use crate::{digest, files, text};
 
-const TITLE: &str = "Tool legibility";
-
 /// Verify reports and rank those that compare, as a static site and a CSV table
 ///
 /// Exits with 1 when a report does not verify. The site holds each report, and so each tool listing, whole.
@@ -29,9 +27,9 @@ pub struct Args {
     /// The folder for the site
     #[arg(long, short, value_name = "FOLDER", default_value = "leaderboard", alias = "out-dir")]
     out: PathBuf,
-    /// The site's heading
-    #[arg(long, value_name = "TEXT", default_value = TITLE)]
-    title: String,
+    /// The site's heading [default: by the kind of report]
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
     /// Print the ranking as JSON
     #[arg(long)]
     json: bool,
@@ -39,19 +37,21 @@ pub struct Args {
 
 pub struct Site<'a> {
     folder: &'a Path,
-    title: &'a str,
+    title: Option<&'a str>,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let (ranking, exit) =
-        Site { folder: &args.out, title: &args.title }.build(&args.files()?, console)?;
-    output::show(args.json, &ranking, || plain::text(&leaderboard::sheet(&ranking, &args.title)))?;
+        Site { folder: &args.out, title: args.title.as_deref() }.build(&args.files()?, console)?;
+    output::show(args.json, &ranking, || {
+        plain::text(&leaderboard::sheet(&ranking, args.title.as_deref()))
+    })?;
     Ok(exit)
 }
 
 impl<'a> Site<'a> {
     pub fn at(folder: &'a Path) -> Self {
-        Self { folder, title: TITLE }
+        Self { folder, title: None }
     }
 
     pub fn build(&self, reports: &[PathBuf], console: &Console) -> Result<(Ranking, Exit)> {

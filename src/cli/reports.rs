@@ -3,14 +3,21 @@
 use std::path::Path;
 
 use crate::console::Console;
-use crate::error::Result;
-use crate::report::{Stored, verify};
+use crate::error::{Error, Result};
+use crate::report::{Any, Recomputable, Stored, verify};
 
 /// A report that does not verify can still be looked at, so that is only a warning.
 pub fn open(path: &Path, console: &Console) -> Result<(Stored, bool)> {
     let stored = Stored::read(path)?;
     let verifies = is_sound(verify::doubt(&stored), path, console);
     Ok((stored, verifies))
+}
+
+pub fn recomputable(report: &Any) -> Result<&dyn Recomputable> {
+    report.recomputable().ok_or_else(|| {
+        Error::input("is a lint, which does not hold its tools and so cannot be recomputed")
+            .fix("`tooljury scan --out FILE` writes a report that can")
+    })
 }
 
 pub fn is_sound(doubt: Option<String>, path: &Path, console: &Console) -> bool {

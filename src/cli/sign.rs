@@ -1,10 +1,10 @@
 use std::path::{Path, PathBuf};
 
-use super::output;
+use super::{output, reports};
 use crate::console::Console;
 use crate::error::{Error, Exit, Result};
 use crate::report::envelope::{self, Envelope};
-use crate::report::{Stored, verify};
+use crate::report::{Any, Opened, Recomputable};
 
 /// Sign a report with an Ed25519 key, as an in-toto statement in a DSSE envelope
 ///
@@ -30,9 +30,15 @@ pub fn usual_name(report: &Path) -> PathBuf {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    let (key, stored) = (envelope::private_key(&args.key)?, Stored::read(&args.report)?);
-    if !verify::verify(&stored)?.mismatches.is_empty() {
-        let error = Error::input("does not verify, so it was not signed").about(&stored.name);
+    let (key, opened) = (envelope::private_key(&args.key)?, Opened::read(&args.report)?);
+    let (name, json) = (opened.name.clone(), opened.document.value.clone());
+    let report = Any::of(opened)?;
+    if !reports::recomputable(&report)
+        .and_then(Recomputable::mismatches)
+        .map_err(|error| error.about(&name))?
+        .is_empty()
+    {
+        let error = Error::input("does not verify, so it was not signed").about(&name);
         return Err(Error {
             exit: Exit::GateFailed,
             ..error.fix("`tooljury verify` names the differences")
@@ -40,7 +46,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     }
     let out = args.out.unwrap_or_else(|| usual_name(&args.report));
     output::spare(&out, &[&args.key])?;
-    output::deliver(&output::json(&Envelope::sign(&stored.json, &key)), Some(&out))?;
+    output::deliver(&output::json(&Envelope::sign(&json, &key)), Some(&out))?;
     console.note(format!(
         "Signed as {} with the key {}",
         out.display(),

@@ -100,7 +100,7 @@ impl JurylessSourceArgs {
     }
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text
         .trim_end_matches('s')
         .parse()

@@ -4,12 +4,14 @@ use ed25519_dalek::VerifyingKey;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{output, sign};
-use crate::digest;
+use super::{output, reports, sign};
 use crate::error::{Error, Exit, Result};
+use crate::render::format::Presentable;
+use crate::render::shown::Shown;
 use crate::render::verification::{self, SHOWN_MISMATCHES};
-use crate::report::verify::{self, Mismatch};
-use crate::report::{Opened, envelope};
+use crate::report::verify::Mismatch;
+use crate::report::{Any, Opened, envelope};
+use crate::{digest, score};
 
 /// Recompute a report's hashes, outcomes, findings and figures, with no key, model or network
 ///
@@ -20,7 +22,7 @@ Examples:
   tooljury verify report.json --explain
   tooljury verify report.dsse.json --key maintainer.pub.pem")]
 pub struct Args {
-    /// Reports from any scanner, plain or signed
+    /// Reports of any kind and from any scanner, plain or signed
     #[arg(required = true, value_name = "REPORT")]
     reports: Vec<PathBuf>,
     /// Print the arithmetic step by step
@@ -66,44 +68,39 @@ fn check(path: &Path, key: Option<&VerifyingKey>, explains: bool) -> Result<Chec
     let opened = Opened::read(path)?;
     let file = opened.name.clone();
     let signature = key.map_or(Ok(()), |key| check_signature(path, &opened, key));
-    let stored = match signature.and_then(|()| opened.conforming()) {
-        Ok(stored) => stored,
+    let is_signed = opened.envelope.is_some();
+    let any = match signature.and_then(|()| Any::of(opened)) {
+        Ok(any) => any,
         Err(error) => {
             let problem = error.cause.trim_start_matches(&format!("{file}: ")).to_owned();
             let text = verification::failed(&file, Some(&problem), &[]);
             return Ok(Checked { file, problem: Some(problem), text, ..Checked::default() });
         }
     };
-    let mut found = verify::verify(&stored)?;
-    let (report, signed_by) = (&stored.report, key.map(envelope::key_id));
-    let mut unproven = vec!["that the ballots came from these models, or that no other run was thrown away. `tooljury rerun` tests that.".into()];
-    if !found.checked_findings {
-        unproven.push(format!("that the findings are right, since ruleset {} is not this version's. They were taken as stated.", report.rubric.ruleset));
-    }
-    if stored.is_signed && key.is_none() {
+    let report = reports::recomputable(&any).map_err(|error| error.about(&file))?;
+    let mut mismatches = report.mismatches().map_err(|error| error.about(&file))?;
+    let (mut unproven, signed_by) = (report.unproven(), key.map(envelope::key_id));
+    if is_signed && key.is_none() {
         unproven.push("who signed it. Give their public key with --key.".into());
     }
 
-    let verified = found.mismatches.is_empty();
-    let mut text =
-        if explains { verification::arithmetic(report, &found.score) } else { String::new() };
+    let verified = mismatches.is_empty();
+    let mut text = match &any {
+        _ if !explains => String::new(),
+        Any::Scan(stored) => {
+            verification::arithmetic(&stored.report, &score::compute(&stored.evidence()))
+        }
+        _ => Shown::new(&any, verified).text() + "\n",
+    };
     if verified {
-        text += &verification::passed(&file, report, &found);
+        text += &verification::passed(&file, &report.summary());
         text.extend(signed_by.iter().map(|id| format!("  Signed by the key {id}\n")));
         text += &verification::limits(&unproven);
     } else {
-        text += &verification::failed(&file, None, &found.mismatches);
+        text += &verification::failed(&file, None, &mismatches);
     }
-    found.mismatches.truncate(10 * SHOWN_MISMATCHES);
-    Ok(Checked {
-        file,
-        verified,
-        signed_by,
-        problem: None,
-        mismatches: found.mismatches,
-        unproven,
-        text,
-    })
+    mismatches.truncate(10 * SHOWN_MISMATCHES);
+    Ok(Checked { file, verified, signed_by, problem: None, mismatches, unproven, text })
 }
 
 fn check_signature(path: &Path, opened: &Opened, key: &VerifyingKey) -> Result<()> {

@@ -60,3 +60,11 @@ fn foreign_kind(bytes: &[u8]) -> Option<Error> {
         _ => None,
     }
 }
+
+/// In either alphabet, with or without padding.
+pub fn from_base64(text: &str) -> Option<Vec<u8>> {
+    use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
+    BASE64_STANDARD_NO_PAD
+        .decode(text.trim_end_matches('=').replace('-', "+").replace('_', "/"))
+        .ok()
+}

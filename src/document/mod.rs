@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub use self::toml::toml_error;
-pub use decode::decode;
+pub use decode::{decode, from_base64};
 pub use json::{depth, parse_if_message, parse_message};
 
 use crate::error::{Error, Result};
@@ -100,7 +100,9 @@ impl Document {
     /// Reads the value as a `T`. An error names the line and the path of the offending field.
     pub fn typed<T: DeserializeOwned>(&self) -> Result<T> {
         use serde_path_to_error::Segment;
-        serde_path_to_error::deserialize(&self.value).map_err(|error| {
+        let read = serde_path_to_error::deserialize(&self.value)
+            .or_else(|_| serde_path_to_error::deserialize(with_integers(self.value.clone())));
+        read.map_err(|error| {
             let pointer = error.path().iter().fold(String::new(), |pointer, step| match step {
                 Segment::Seq { index } => child_pointer(&pointer, &index.to_string()),
                 Segment::Map { key } => child_pointer(&pointer, key),
@@ -112,6 +114,18 @@ impl Document {
 
     pub fn error_at(&self, pointer: &str, cause: impl std::fmt::Display) -> Error {
         Error::input(format!("line {}: {cause}", self.text.lines(&[pointer])[0]))
+    }
+}
+
+/// To JSON, 3.0 is 3, and some writers spell it so.
+pub fn with_integers(value: Value) -> Value {
+    let whole = |number: f64| number.fract() == 0.0 && number.abs() < 2_f64.powi(53);
+    match value {
+        Value::Array(items) => items.into_iter().map(with_integers).collect(),
+        Value::Object(fields) => {
+            fields.into_iter().map(|(key, it)| (key, with_integers(it))).collect()
+        }
+        other => other.as_f64().filter(|it| whole(*it)).map_or(other, |it| (it as i64).into()),
     }
 }
 

@@ -9,7 +9,9 @@ use crate::text::count;
 
 pub const ENTRIES: &str = "entries";
 
-pub fn sheet(ranking: &Ranking, title: &str) -> Sheet {
+pub fn sheet(ranking: &Ranking, title: Option<&str>) -> Sheet {
+    let of_scans = ranking.groups.iter().all(Group::holds_scans);
+    let title = title.unwrap_or(if of_scans { "Tool legibility" } else { "Agents and tools" });
     let ranked: usize = ranking.groups.iter().map(|group| group.entries.len()).sum();
     let mut sections = Vec::new();
     for (index, it) in ranking.groups.iter().enumerate() {
@@ -27,14 +29,7 @@ pub fn sheet(ranking: &Ranking, title: &str) -> Sheet {
         .iter()
         .map(|it| [label(it), quote(it.reason.as_deref().unwrap_or_default())]);
     sections.push(Section::new("Not ranked", [Block::table(["Entry", "Why"], unranked)]));
-    let method = [
-        "Each ranked report was verified: its figures follow from its own evidence.",
-        "Entries are ranked only against those with the same rubric, jury and kind of suite, and a similar number of tools. Scores in different tables do not compare.",
-        "An entry's rank is one more than the number of entries that are better at the 95% level, so entries tie where no difference is established. The levels are not corrected for the number of pairs.",
-        "A screening is by small models that match requests to names and descriptions. It is not a grade.",
-        "To contest a score, open its page.",
-    ];
-    sections.push(Section::new("How to read it", [Block::List(method.map(own).into())]).aside());
+    sections.push(Section::new("How to read it", [Block::List(method(ranking))]).aside());
     let lead = format!(
         "{} in {}, and {} not ranked.",
         count(ranked, "report"),
@@ -50,6 +45,39 @@ pub fn sheet(ranking: &Ranking, title: &str) -> Sheet {
     }
 }
 
+/// Only the notes that bear on the tables above them.
+fn method(ranking: &Ranking) -> Vec<Line> {
+    let any = |holds: fn(&Group) -> bool| ranking.groups.iter().any(holds);
+    let notes = [
+        (
+            true,
+            "Each ranked report was verified: its figures follow from its own evidence. Scores in different tables do not compare.",
+        ),
+        (
+            any(Group::holds_scans),
+            "Scans are ranked only against those with the same rubric, jury and kind of suite, and a similar number of tools.",
+        ),
+        (
+            any(Group::has_intervals),
+            "A rank is one more than the number of entries that are better at the 95% level, so entries tie where no difference is established. The levels are not corrected for the number of pairs.",
+        ),
+        (
+            any(|it| !it.has_intervals()),
+            "A score with no interval is one measurement, and is ranked as it stands.",
+        ),
+        (
+            any(|it| it.entries.iter().any(|entry| entry.class > 0)),
+            "A higher tier comes first whatever the score, since gates have a say in it.",
+        ),
+        (
+            any(|it| it.league.screening),
+            "A screening is by small models that match requests to names and descriptions. It is not a grade.",
+        ),
+        (any(Group::holds_scans), "To contest a score, open its page."),
+    ];
+    notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| own(note)).collect()
+}
+
 fn label(entry: &Entry) -> Line {
     entry
         .slug
@@ -57,7 +85,8 @@ fn label(entry: &Entry) -> Line {
         .map_or(quote(&entry.name), |slug| link(&entry.name, format!("{ENTRIES}/{slug}.html")))
 }
 
-fn group(Group { league, entries }: &Group, suffix: String) -> Section {
+fn group(group: &Group, suffix: String) -> Section {
+    let Group { league, entries } = group;
     let row = |it: &Entry| {
         let (rank, lowest) = (it.rank.unwrap_or_default(), it.lowest_rank.unwrap_or_default());
         let is_tied = entries.iter().filter(|other| other.rank == it.rank).count() > 1;
@@ -73,14 +102,18 @@ fn group(Group { league, entries }: &Group, suffix: String) -> Section {
             label(it),
             gauge(it.value, it.interval, "none"),
             grade,
-            own(it.tools.map_or("–".into(), |tools| tools.to_string())),
+            own(it.tools.unwrap_or_default()),
             own(lowest),
         ]
     };
-    let table = Block::table(
-        ["Rank", "Entry", "Score", "Grade", "Tools", "At worst"],
-        entries.iter().map(row),
-    );
+    let rows = entries.iter().map(row);
+    let table = match group.holds_scans() {
+        true => Block::table(["Rank", "Entry", "Score", "Grade", "Tools", "At worst"], rows),
+        false => Block::table(
+            ["Rank", "Entry", "Score", "Result"],
+            rows.map(|[place, label, score, grade, ..]| [place, label, score, grade]),
+        ),
+    };
     Section::new(format!("{}{suffix}", league.title), [table, Block::Note(name(&league.basis))])
 }
 

@@ -13,6 +13,7 @@ mod junit;
 pub mod leaderboard;
 mod markdown;
 mod plot;
+mod probe;
 pub mod rules;
 mod sarif;
 mod scan;

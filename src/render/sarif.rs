@@ -35,6 +35,12 @@ pub struct Help {
     pub example: Option<[&'static str; 2]>,
 }
 
+impl Help {
+    pub fn general(words: &str) -> Self {
+        Self { finds: words.into(), why: words.into(), fix: String::new(), example: None }
+    }
+}
+
 pub fn log(alerts: &[Alert]) -> String {
     let mut alerts = Vec::from_iter(alerts);
     alerts.sort_by_key(|alert| alert.severity);
@@ -62,10 +68,7 @@ pub fn log(alerts: &[Alert]) -> String {
 }
 
 fn rule(alert: &Alert) -> Value {
-    let unknown = || {
-        let words = "A rule that this version of tooljury does not know.";
-        Help { finds: words.into(), why: words.into(), fix: String::new(), example: None }
-    };
+    let unknown = || Help::general("A rule that this version of tooljury does not know.");
     let Help { finds, why, fix, example } = alert.help.clone().unwrap_or_else(unknown);
     let examples = ["Before", "After"].into_iter().zip(example.into_iter().flatten());
     let examples: String =

@@ -3,27 +3,19 @@
 use super::style::{BOLD, DIM, foreign, label, of_score, paint};
 use super::tables::table;
 use crate::report::Report;
-use crate::report::verify::{Mismatch, Verification};
+use crate::report::verify::Mismatch;
 use crate::score::statistics::{rounded, wilson};
 use crate::score::{Category, JudgeScore, Score, Standing, ToolScore, rubric};
 use crate::text::count;
 
 pub const SHOWN_MISMATCHES: usize = 10;
 
-pub fn passed(name: &str, report: &Report, verification: &Verification) -> String {
-    let score =
-        verification.score.value.map_or("no score".into(), |value| format!("score {value}"));
-    let findings = if verification.checked_findings {
-        count(report.defects.len(), "finding")
-    } else {
-        "no finding".into()
-    };
-    let incomplete = if verification.score.complete { "" } else { ", incomplete" };
+pub fn passed(name: &str, summary: &str) -> String {
     format!(
-        "{}  {}: {score}{incomplete}. Recomputed the hashes, {}, {findings} and every figure.\n",
+        "{}  {}: {}\n",
         paint(of_score(100.0), "verified"),
         foreign(name, 200),
-        count(report.ballots.len(), "ballot"),
+        foreign(summary, 400)
     )
 }
 

@@ -1,42 +1,81 @@
 //! A stored report of any kind.
 
+use serde_json::Value;
+
+use super::probe::{self, ProbeReport};
 use super::ranking::Entry;
-use super::{LintReport, Opened, Stored, lint, verify};
+use super::stored::fitting;
+use super::verify::{self, Mismatch};
+use super::{LintReport, Opened, Stored, lint};
 use crate::error::{Error, Result};
+use crate::text;
+
+pub(super) const KINDS: [&str; 3] = [super::KIND, lint::KIND, probe::KIND];
 
 pub enum Any {
     Scan(Box<Stored>),
     Lint(Box<LintReport>),
+    Probe(Box<ProbeReport>),
+}
+
+/// What `verify`, `sign` and `rank` need from a report.
+pub trait Recomputable {
+    /// An error means that this version cannot tell.
+    fn mismatches(&self) -> Result<Vec<Mismatch>>;
+    /// The result, and what was recomputed.
+    fn summary(&self) -> String;
+    /// What even a verified report does not show.
+    fn unproven(&self) -> Vec<String>;
+    fn entry(&self) -> Entry;
+}
+
+pub(super) fn kind_of(report: &Value) -> &str {
+    report["kind"].as_str().unwrap_or_default()
+}
+
+pub(super) fn unknown_rubric(stated: &str, known: &str) -> Result<()> {
+    if stated == known {
+        return Ok(());
+    }
+    let cause = format!(
+        "was scored under rubric {}, and this tooljury knows {known}",
+        text::clip(stated, 40)
+    );
+    Err(Error::input(cause).fix("upgrade tooljury"))
 }
 
 impl Any {
     pub fn of(opened: Opened) -> Result<Self> {
-        match opened.kind() {
-            lint::KIND => opened
-                .document
-                .typed()
-                .map(Self::Lint)
-                .map_err(|error: Error| error.about(&opened.name)),
-            _ => opened.conforming().map(|stored| Self::Scan(stored.into())),
+        let document = &opened.document;
+        let typed = match opened.kind() {
+            lint::KIND => document.typed().map(Self::Lint),
+            probe::KIND => fitting(document).map(Self::Probe),
+            _ => return opened.conforming().map(|stored| Self::Scan(stored.into())),
+        };
+        typed.map_err(|error| error.fix("use the file as it was written").about(&opened.name))
+    }
+
+    /// `None` for a lint, which does not hold the tools that it was made from.
+    pub fn recomputable(&self) -> Option<&dyn Recomputable> {
+        match self {
+            Self::Scan(stored) => Some(&**stored),
+            Self::Lint(_) => None,
+            Self::Probe(report) => Some(&**report),
         }
     }
 
     /// What keeps it from verifying, if anything does.
     pub fn doubt(&self) -> Option<String> {
-        match self {
-            Self::Scan(stored) => verify::doubt(stored),
-            Self::Lint(_) => None,
-        }
+        verify::doubt(self.recomputable()?)
     }
 
     pub fn entry(&self) -> Entry {
-        match self {
-            Self::Scan(stored) => Entry::from(&stored.report),
-            Self::Lint(report) => Entry {
-                name: report.subject(),
-                reason: Some("it is a lint, which no judge has seen".into()),
-                ..Entry::default()
-            },
-        }
+        let name = if let Self::Lint(report) = self { report.subject() } else { String::new() };
+        let unjudged = || Entry {
+            name,
+            reason: Some("it is a lint, which no judge has seen".into()),
+            ..Entry::default()
+        };
+        self.recomputable().map_or_else(unjudged, Recomputable::entry)
     }
 }

@@ -1,9 +1,9 @@
-//! A signed report: an in-toto statement about the surface, with the report as its predicate, in a DSSE envelope.
+//! A signed report: an in-toto statement with the report as its predicate, in a DSSE envelope.
 
 use std::path::Path;
 
 use base64::Engine;
-use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
+use base64::engine::general_purpose::STANDARD;
 use ed25519_dalek::pkcs8::spki::der::pem::LineEnding;
 use ed25519_dalek::pkcs8::{
     DecodePrivateKey, DecodePublicKey, EncodePrivateKey, EncodePublicKey, KeypairBytes,
@@ -12,13 +12,12 @@ use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::document::{self, Document};
+use crate::document::{self, Document, from_base64};
 use crate::error::{Error, Result};
 use crate::{digest, files};
 
 const PAYLOAD_TYPE: &str = "application/vnd.in-toto+json";
 const STATEMENT_TYPE: &str = "https://in-toto.io/Statement/v1";
-const PREDICATE_TYPE: &str = "urn:tooljury:agent-tool-report:v1";
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -37,8 +36,7 @@ struct Seal {
 
 impl Envelope {
     pub fn sign(report: &Value, key: &SigningKey) -> Self {
-        let subject = json!({"name": "surface", "digest": {"sha256": report["surface"]["hash"]}});
-        let statement = json!({"_type": STATEMENT_TYPE, "subject": [subject], "predicateType": PREDICATE_TYPE, "predicate": report}).to_string();
+        let statement = json!({"_type": STATEMENT_TYPE, "subject": [subject(report)], "predicateType": predicate_type(report), "predicate": report}).to_string();
         let signature = key.sign(&signed_bytes(PAYLOAD_TYPE, statement.as_bytes()));
         let seal = Seal {
             keyid: Some(key_id(&key.verifying_key())),
@@ -52,47 +50,54 @@ impl Envelope {
     }
 
     pub fn is_signed_by(&self, key: &VerifyingKey) -> bool {
-        let Some(payload) = decoded(&self.payload) else { return false };
+        let Some(payload) = from_base64(&self.payload) else { return false };
         let signed = signed_bytes(&self.payload_type, &payload);
         let signatures = self
             .signatures
             .iter()
             .take(64)
-            .filter_map(|seal| Signature::from_slice(&decoded(&seal.sig)?).ok());
+            .filter_map(|seal| Signature::from_slice(&from_base64(&seal.sig)?).ok());
         signatures.into_iter().any(|signature| key.verify_strict(&signed, &signature).is_ok())
     }
 
     /// The report inside, whoever signed it.
     pub(super) fn report(&self) -> Result<Document> {
         let payload =
-            decoded(&self.payload).ok_or_else(|| Error::input("its payload is not base64"))?;
+            from_base64(&self.payload).ok_or_else(|| Error::input("its payload is not base64"))?;
         let mut document = Document::parse_report(String::new(), payload)
             .map_err(|error| error.about("its payload"))?;
         let statement = &document.value;
         if self.payload_type != PAYLOAD_TYPE
             || statement["_type"] != STATEMENT_TYPE
-            || statement["predicateType"] != PREDICATE_TYPE
+            || statement["predicateType"] != predicate_type(&statement["predicate"])
         {
             return Err(Error::input("is an envelope that holds no report")
                 .fix("`tooljury sign` writes one that does"));
         }
-        if statement["subject"][0]["digest"]["sha256"] != statement["predicate"]["surface"]["hash"]
-        {
-            return Err(Error::input("its subject is not the surface of its report"));
+        if statement["subject"][0]["digest"] != subject(&statement["predicate"])["digest"] {
+            return Err(Error::input("its subject is not that of its report"));
         }
         document.value = document.value["predicate"].take();
         Ok(document)
     }
 }
 
+fn predicate_type(report: &Value) -> String {
+    format!("urn:tooljury:{}:v1", super::any::kind_of(report))
+}
+
+/// The surface that was scanned, or else the report itself.
+fn subject(report: &Value) -> Value {
+    let (name, hash) = match &report["surface"]["hash"] {
+        Value::Null => ("report", digest::of_json(report).into()),
+        hash => ("surface", hash.clone()),
+    };
+    json!({"name": name, "digest": {"sha256": hash}})
+}
+
 /// DSSE's pre-authentication encoding.
 fn signed_bytes(kind: &str, payload: &[u8]) -> Vec<u8> {
     [format!("DSSEv1 {} {kind} {} ", kind.len(), payload.len()).as_bytes(), payload].concat()
-}
-
-/// DSSE allows both alphabets.
-fn decoded(text: &str) -> Option<Vec<u8>> {
-    STANDARD_NO_PAD.decode(text.trim_end_matches('=').replace('-', "+").replace('_', "/")).ok()
 }
 
 /// SHA-256 of the key's 32 bytes.

@@ -4,6 +4,7 @@ mod any;
 pub mod compare;
 pub mod envelope;
 mod lint;
+pub mod probe;
 pub mod ranking;
 mod stored;
 pub mod verify;
@@ -13,7 +14,7 @@ use std::collections::HashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::any::Any;
+pub use self::any::{Any, Recomputable};
 pub use self::lint::LintReport;
 pub use self::stored::{Opened, Stored};
 
@@ -112,7 +113,7 @@ impl Report {
         Self {
             kind: KIND.into(),
             schema_version: SCHEMA_VERSION.into(),
-            created_at: format!("{:.0}", jiff::Timestamp::now()),
+            created_at: now(),
             scanner: Scanner::this(),
             rubric: Rubric::current(),
             score,
@@ -168,8 +169,13 @@ impl Report {
     }
 }
 
+/// In RFC 3339, to the second.
+pub fn now() -> String {
+    format!("{:.0}", jiff::Timestamp::now())
+}
+
 impl Scanner {
-    fn this() -> Self {
+    pub fn this() -> Self {
         Self { name: env!("CARGO_PKG_NAME").into(), version: env!("CARGO_PKG_VERSION").into() }
     }
 }

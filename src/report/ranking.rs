@@ -58,6 +58,9 @@ pub struct Entry {
     pub tools: Option<usize>,
     /// Why it is not ranked.
     pub reason: Option<String>,
+    /// A tier that gates have a say in. It comes before the value.
+    #[serde(skip)]
+    pub class: u8,
     #[serde(skip)]
     pub league: Option<League>,
 }
@@ -85,7 +88,27 @@ impl Ranking {
     }
 }
 
+impl League {
+    pub fn new(title: &str, basis: String) -> Self {
+        Self {
+            id: digest::of_json(&(title, &basis)),
+            title: title.into(),
+            basis,
+            screening: false,
+            band: 0,
+        }
+    }
+}
+
 impl Group {
+    pub fn holds_scans(&self) -> bool {
+        self.entries.iter().any(|entry| entry.tools.is_some())
+    }
+
+    pub fn has_intervals(&self) -> bool {
+        self.entries.iter().any(|entry| entry.interval.is_some())
+    }
+
     fn place(&mut self) {
         let count = |holds: &dyn Fn(&Entry) -> bool| {
             self.entries.iter().filter(|other| holds(other)).count()
@@ -110,7 +133,8 @@ impl Entry {
         let (own, theirs) = (self.value.unwrap_or_default(), other.value.unwrap_or_default());
         let (low, high) =
             (self.interval.map_or(own, |it| it[0]), other.interval.map_or(theirs, |it| it[1]));
-        own - theirs > (own - low).hypot(high - theirs)
+        self.class > other.class
+            || (self.class == other.class && own - theirs > (own - low).hypot(high - theirs))
     }
 }
 
@@ -164,13 +188,7 @@ mod tests {
 
     #[test]
     fn a_rank_is_lost_only_to_an_established_difference() {
-        let league = League {
-            id: String::new(),
-            title: String::new(),
-            basis: String::new(),
-            screening: false,
-            band: 0,
-        };
+        let league = League::new("", String::new());
         let entry = |value: f64| Entry {
             value: Some(value),
             interval: Some([value - 4.0, value + 3.0]),

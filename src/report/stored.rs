@@ -4,6 +4,9 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::LazyLock;
 
+use jsonschema::Validator;
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::envelope::Envelope;
@@ -53,7 +56,7 @@ impl Opened {
     }
 
     pub fn kind(&self) -> &str {
-        self.document.value["kind"].as_str().unwrap_or_default()
+        super::any::kind_of(&self.document.value)
     }
 
     /// As the report of a scan.
@@ -105,8 +108,9 @@ fn other_kind(document: &Document) -> Error {
 }
 
 fn of_known_kind(document: Document) -> Result<Document> {
-    let (kind, version) = (&document.value["kind"], document.value["schema_version"].as_str());
-    if ![KIND, super::lint::KIND].iter().any(|known| kind == known) {
+    let (kind, version) =
+        (super::any::kind_of(&document.value), document.value["schema_version"].as_str());
+    if !super::any::KINDS.contains(&kind) {
         return Err(other_kind(&document));
     }
     let major = version.and_then(|version| version.split('.').next()?.parse::<u64>().ok());
@@ -116,18 +120,29 @@ fn of_known_kind(document: Document) -> Result<Document> {
     Ok(document)
 }
 
-fn conform(document: &Document) -> Result<Report> {
-    static SCHEMA: LazyLock<jsonschema::Validator> = LazyLock::new(|| {
-        let schema = schemars::schema_for!(Report).to_value();
-        jsonschema::options().offline().build(&schema).expect("the types give a valid schema")
-    });
-    if let Err(fault) = SCHEMA.validate(&document.value) {
+fn validator<T: JsonSchema>() -> Validator {
+    let schema = schemars::schema_for!(T).to_value();
+    jsonschema::options().offline().build(&schema).expect("the types give a valid schema")
+}
+
+fn check(document: &Document, schema: &Validator) -> Result<()> {
+    schema.validate(&document.value).map_err(|fault| {
         let (pointer, cause) =
             (fault.instance_path().to_string(), text::clip(&fault.masked().to_string(), 200));
         let error =
             document.error_at(&pointer, format!("`{pointer}` does not fit the schema: {cause}"));
-        return Err(error.fix("use the file as its scanner wrote it"));
-    }
+        error.fix("use the file as its scanner wrote it")
+    })
+}
+
+/// The schema can place a fault within a flattened field, which serde cannot.
+pub(super) fn fitting<T: JsonSchema + DeserializeOwned>(document: &Document) -> Result<T> {
+    document.typed().map_err(|error| check(document, &validator::<T>()).err().unwrap_or(error))
+}
+
+fn conform(document: &Document) -> Result<Report> {
+    static SCHEMA: LazyLock<Validator> = LazyLock::new(validator::<Report>);
+    check(document, &SCHEMA)?;
     let report: Report = document.typed()?;
     let trials = report.suggestions.iter().filter_map(|suggestion| suggestion.trial.as_ref());
     let hearings = trials

@@ -22,6 +22,7 @@ pub struct Remote {
     headers: HeaderMap,
     client: reqwest::Client,
     pub timeout: Duration,
+    pub most_bytes: usize,
 }
 
 /// An answer that is not a success. Its body may hold secrets.
@@ -29,6 +30,8 @@ pub struct Remote {
 pub struct Rejection {
     pub status: u16,
     pub challenge: String,
+    /// The header in which x402 asks for payment.
+    pub demand: String,
     pub body: Vec<u8>,
     redirect_host: Option<String>,
 }
@@ -45,11 +48,21 @@ impl Remote {
         })?;
         secrets.add_url("the URL", &url);
         let client = http::client(&url, Policy::limited(MAX_REDIRECTS))?;
-        let mut remote = Self { url, headers: HeaderMap::new(), client, timeout };
+        let mut remote = Self::bounded(url, client, timeout, crate::files::MAX_BYTES);
         for (name, value) in headers {
             remote.set_header(name, value, secrets)?;
         }
         Ok(remote)
+    }
+
+    /// With no credentials, through a client that the caller has set up.
+    pub fn bounded(
+        url: Url,
+        client: reqwest::Client,
+        timeout: Duration,
+        most_bytes: usize,
+    ) -> Self {
+        Self { url, headers: HeaderMap::new(), client, timeout, most_bytes }
     }
 
     pub fn set_header(&mut self, name: &str, value: &str, secrets: &mut Secrets) -> Result<()> {
@@ -108,7 +121,9 @@ impl Remote {
 
     pub async fn body(&self, response: Response) -> Result<Vec<u8>> {
         let wait = self.timeout.saturating_mul(super::TIMEOUTS_PER_SOURCE);
-        tokio::time::timeout(wait, http::body(response)).await.map_err(|_| too_slow(wait))?
+        tokio::time::timeout(wait, http::body_within(response, self.most_bytes))
+            .await
+            .map_err(|_| too_slow(wait))?
     }
 }
 
@@ -138,7 +153,7 @@ fn too_slow(waited: Duration) -> Error {
 impl Rejection {
     pub async fn of(response: Response) -> Self {
         const BODY_WAIT: Duration = Duration::from_secs(2);
-        let header = |name| {
+        let header = |name: HeaderName| {
             response
                 .headers()
                 .get_all(name)
@@ -148,13 +163,15 @@ impl Rejection {
                 .join(", ")
         };
         let (status, challenge) = (response.status().as_u16(), header(WWW_AUTHENTICATE));
+        let demand = header(HeaderName::from_static("payment-required"));
         let target = response.url().join(&header(reqwest::header::LOCATION)).ok();
         let redirect_host =
             target.filter(|_| response.status().is_redirection()).map(|url| http::host(&url));
-        let body = tokio::time::timeout(BODY_WAIT, http::body(response)).await;
+        let body = tokio::time::timeout(BODY_WAIT, http::body_within(response, 1 << 20)).await;
         Self {
             status,
             challenge,
+            demand,
             body: body.ok().and_then(Result::ok).unwrap_or_default(),
             redirect_host,
         }

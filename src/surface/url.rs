@@ -9,10 +9,11 @@ use super::remote::{Rejection, Remote};
 use super::{Reader, Surface, detect, oauth};
 use crate::document::Document;
 use crate::error::{Error, Result};
+use crate::http;
 
 /// An MCP server may hold a GET open without a word, so the first look is a short one.
 const FIRST_LOOK: Duration = Duration::from_secs(5);
-const CARD_PATHS: [&str; 2] = [".well-known/agent-card.json", ".well-known/agent.json"];
+pub const CARD_PATHS: [&str; 2] = [".well-known/agent-card.json", ".well-known/agent.json"];
 
 pub enum Found {
     /// With the URL that it came from, after redirects.
@@ -27,7 +28,7 @@ impl Reader<'_> {
         let was_slow = first_look.is_none();
         // What the GET brought, in case nothing better turns up.
         let page = match first_look {
-            Some(response) if mcp::is_event_stream(&response) => None,
+            Some(response) if http::is_event_stream(&response) => None,
             Some(response) if response.status().is_success() => {
                 let url = response.url().clone();
                 let document = Document::parse(remote.host(), remote.body(response).await?);
@@ -52,7 +53,7 @@ impl Reader<'_> {
             }
             Err(failure) => return Err(self.explain(failure)),
         };
-        let cards = CARD_PATHS.into_iter().filter_map(|path| beneath(&remote.url, path));
+        let cards = CARD_PATHS.into_iter().filter_map(|path| http::beneath(&remote.url, path));
         for url in was_slow.then(|| remote.url.clone()).into_iter().chain(cards) {
             let fetched = remote.fetch(&url, remote.host(), &self.secrets).await;
             if let Some(document) =
@@ -110,10 +111,4 @@ fn may_advertise_a_server(document: &Document) -> bool {
     first.is_string()
         || first.as_object().is_some_and(is_summary)
         || document.value.get("mcpServers").is_some()
-}
-
-fn beneath(url: &Url, path: &str) -> Option<Url> {
-    let mut folder = url.clone();
-    folder.set_path(&format!("{}/", url.path().trim_end_matches('/')));
-    folder.join(path).ok()
 }

@@ -43,6 +43,11 @@ pub fn effect(word: &str) -> Option<Effect> {
     EFFECTS.iter().find(|(_, verbs)| is_among(word, verbs)).map(|(effect, _)| *effect)
 }
 
+/// Whether any word of a name is a verb that writes or deletes.
+pub fn names_a_change(name: &str) -> bool {
+    words::split(name).iter().any(|word| effect(word).is_some_and(|effect| effect != Effect::Reads))
+}
+
 /// The verb of a name and its effect, unless the name has verbs of several effects.
 pub fn of_name(name: &[String]) -> Option<(&str, Effect)> {
     let mut verbs = name.iter().filter_map(|word| Some((word.as_str(), effect(word)?)));

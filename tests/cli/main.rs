@@ -14,8 +14,10 @@ mod lint;
 mod manifest;
 mod ollama;
 mod openapi;
+mod probe;
 mod providers;
 mod rank;
+mod real_agents;
 mod real_data;
 #[cfg(unix)]
 mod real_servers;

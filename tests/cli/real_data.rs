@@ -189,3 +189,26 @@ fn four_shards_give_the_scores_of_one_run() {
     let unranked = sandbox.run(&["rank", "parts", "--json"]).exits(0).json()["unranked"].take();
     assert_eq!(crate::support::strings(&unranked, "reason"), ["its judges read English only"; 2]);
 }
+
+#[test]
+#[ignore = "needs TOOLJURY_TEST_DATA"]
+fn every_real_card_and_demand_is_probed_offline() {
+    let sandbox = Sandbox::new();
+    for (folder, form) in
+        [("erc8004", "registration"), ("a2a", "agent-card"), ("x402", "payment-demand")]
+    {
+        let files = Vec::from_iter(std::fs::read_dir(root().join(folder)).unwrap());
+        assert!(files.len() >= 5);
+        for file in files.into_iter().map(|entry| entry.unwrap().path().display().to_string()) {
+            let report = sandbox
+                .run(&["probe", &file, "--offline", "--json", "--out", "probe.json"])
+                .exits(0)
+                .json();
+            assert_conforms(&report);
+            assert_eq!(report["evidence"]["profile"]["form"], form, "{file}");
+            assert!(report["evidence"]["profile"]["services"].as_u64() > Some(0), "{file}");
+            assert_eq!(report["evidence"]["endpoints"], json!([]), "{file}");
+            sandbox.run(&["verify", "probe.json"]).exits(0);
+        }
+    }
+}

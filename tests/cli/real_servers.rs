@@ -1,38 +1,11 @@
 //! Servers built on the official SDKs. `.ci/run` installs them.
 
-use std::io::{BufRead, BufReader};
 use std::os::unix::fs::PermissionsExt;
-use std::process::{Child, Command, Stdio};
 
+use crate::support::running::Running;
 use crate::support::{Sandbox, repository, strings};
 
 const NEWEST_TYPESCRIPT: &str = "@modelcontextprotocol/sdk";
-
-/// A server over HTTP, running in the sandbox's folder.
-struct Running {
-    process: Child,
-    url: String,
-}
-
-impl Running {
-    fn start(sandbox: &Sandbox, command: &[String]) -> Self {
-        let mut process = Command::new(&command[0])
-            .args(&command[1..])
-            .current_dir(sandbox.path(""))
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let url = BufReader::new(process.stdout.take().unwrap()).lines().next();
-        Self { process, url: url.expect("the server starts").unwrap() }
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.process.kill().unwrap();
-        self.process.wait().unwrap();
-    }
-}
 
 fn notes(sdk: &str, mode: &str) -> Vec<String> {
     let file = |name: &str| repository("tests/servers").join(name).to_str().unwrap().to_owned();

@@ -8,6 +8,12 @@ use crate::document::child_pointer;
 /// Two programs may round a sixth decimal differently.
 const TOLERANCE: f64 = 1.5e-6;
 
+pub fn differences(stated: &Value, recomputed: &Value) -> Vec<Mismatch> {
+    let mut mismatches = Vec::new();
+    compare("", stated, recomputed, &mut mismatches);
+    mismatches
+}
+
 pub fn compare(at: &str, stated: &Value, recomputed: &Value, mismatches: &mut Vec<Mismatch>) {
     match (stated, recomputed) {
         _ if stated == recomputed => {}

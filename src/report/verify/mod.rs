@@ -1,17 +1,19 @@
 //! Working a report out again from what it holds, with no key, model or network.
 
 mod ballots;
-mod figures;
+pub mod figures;
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Rubric, Scanner, Stored};
+use super::any::unknown_rubric;
+use super::ranking::Entry;
+use super::{Recomputable, Report, Rubric, Scanner, Stored};
 use crate::digest;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::jury::{ballots_hash, fingerprint};
-use crate::lint::{self, Defect, Scan};
-use crate::score::{self, Score};
+use crate::lint::{self, Defect, RULESET, Scan};
+use crate::score;
 use crate::suggest::Trial;
 use crate::suite::{Suite, TYPED};
 use crate::text;
@@ -24,25 +26,10 @@ pub struct Mismatch {
     pub recomputed: Value,
 }
 
-pub struct Verification {
-    /// Causes before their effects: hashes, ballots, findings, figures.
-    pub mismatches: Vec<Mismatch>,
-    /// False for a ruleset that this version does not have.
-    pub checked_findings: bool,
-    /// From the stated outcomes and findings.
-    pub score: Score,
-}
-
-pub fn verify(stored: &Stored) -> Result<Verification> {
+/// Causes before their effects: hashes, ballots, findings, figures.
+fn verify(stored: &Stored) -> Result<Vec<Mismatch>> {
     let (report, known) = (&stored.report, Rubric::current());
-    if report.rubric.version != known.version {
-        let version = text::clip(&report.rubric.version, 40);
-        let error = Error::input(format!(
-            "was scored under rubric {version}, and this tooljury knows {}",
-            known.version
-        ));
-        return Err(error.about(&stored.name).fix("upgrade tooljury"));
-    }
+    unknown_rubric(&report.rubric.version, &known.version)?;
     let checked_findings = report.rubric.ruleset == known.ruleset;
     let ((mut mismatches, of_ballots), (of_findings, score)) = rayon::join(
         || (hashes(stored), ballots::check(&stored.evidence(), "/ballots")),
@@ -50,7 +37,7 @@ pub fn verify(stored: &Stored) -> Result<Verification> {
     );
     mismatches.extend(of_ballots.into_iter().chain(of_findings.into_iter().flatten()));
 
-    let mut recomputed = score.clone();
+    let mut recomputed = score;
     // The wording of a reason is a scanner's own, and the rest of these it may leave out.
     if report.scanner.name != Scanner::this().name {
         recomputed.provisional_reasons.clone_from(&report.score.provisional_reasons);
@@ -64,11 +51,15 @@ pub fn verify(stored: &Stored) -> Result<Verification> {
     }
     figures::compare("/score", &stated, &recomputed, &mut mismatches);
     mismatches.extend(trials(stored));
-    Ok(Verification { mismatches, checked_findings, score })
+    Ok(mismatches)
 }
 
 impl Mismatch {
-    fn new(pointer: impl Into<String>, stated: impl Serialize, recomputed: impl Serialize) -> Self {
+    pub fn new(
+        pointer: impl Into<String>,
+        stated: impl Serialize,
+        recomputed: impl Serialize,
+    ) -> Self {
         Self { pointer: pointer.into(), stated: json!(stated), recomputed: json!(recomputed) }
     }
 }
@@ -162,12 +153,47 @@ fn trials(stored: &Stored) -> Vec<Mismatch> {
 }
 
 /// The first thing that keeps a report from verifying, if anything does.
-pub fn doubt(stored: &Stored) -> Option<String> {
-    match verify(stored) {
-        Ok(found) => found
-            .mismatches
-            .first()
-            .map(|first| format!("`{}` is not what it should be", first.pointer)),
-        Err(error) => Some(error.cause.trim_start_matches(&format!("{}: ", stored.name)).into()),
+pub fn doubt(report: &dyn Recomputable) -> Option<String> {
+    match report.mismatches() {
+        Ok(mismatches) => {
+            mismatches.first().map(|first| format!("`{}` is not what it should be", first.pointer))
+        }
+        Err(error) => Some(error.cause),
+    }
+}
+
+impl Recomputable for Stored {
+    fn mismatches(&self) -> Result<Vec<Mismatch>> {
+        verify(self)
+    }
+
+    fn summary(&self) -> String {
+        let Report { score, ballots, defects, rubric, .. } = &self.report;
+        let value = score.value.map_or("no score".into(), |value| format!("score {value}"));
+        let findings = if rubric.ruleset == RULESET {
+            text::count(defects.len(), "finding")
+        } else {
+            "no finding".into()
+        };
+        let incomplete = if score.complete { "" } else { ", incomplete" };
+        format!(
+            "{value}{incomplete}. Recomputed the hashes, {}, {findings} and every figure.",
+            text::count(ballots.len(), "ballot")
+        )
+    }
+
+    fn unproven(&self) -> Vec<String> {
+        let ruleset = &self.report.rubric.ruleset;
+        let ballots = "that the ballots came from these models, or that no other run was thrown away. `tooljury rerun` tests that.";
+        let findings = || {
+            format!(
+                "that the findings are right, since ruleset {ruleset} is not this version's. They were taken as stated."
+            )
+        };
+        [ballots.into()].into_iter().chain((ruleset != RULESET).then(findings)).collect()
+    }
+
+    fn entry(&self) -> Entry {
+        Entry::from(&self.report)
     }
 }

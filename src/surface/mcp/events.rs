@@ -6,21 +6,15 @@ use serde_json::Value;
 use sse_stream::{Sse, SseByteStream};
 
 use super::transport::Failure;
-use crate::{document, files};
+use crate::document;
 
 pub struct Events(BoxStream<'static, Result<Sse, sse_stream::Error>>);
 
-pub fn is_event_stream(response: &reqwest::Response) -> bool {
-    let kind =
-        response.headers().get(reqwest::header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
-    kind.is_some_and(|kind| kind.to_lowercase().contains("text/event-stream"))
-}
-
 impl Events {
-    pub fn of_response(response: reqwest::Response) -> Self {
-        let chunks = response.bytes_stream().scan(0, |received, chunk| {
+    pub fn of_response(response: reqwest::Response, most_bytes: usize) -> Self {
+        let chunks = response.bytes_stream().scan(0, move |received, chunk| {
             let chunk = chunk.ok().inspect(|chunk| *received += chunk.len());
-            std::future::ready(chunk.filter(|_| *received <= files::MAX_BYTES).map(Vec::from))
+            std::future::ready(chunk.filter(|_| *received <= most_bytes).map(Vec::from))
         });
         Self::of_chunks(chunks)
     }

@@ -5,10 +5,11 @@ use reqwest::header::ACCEPT;
 use serde_json::Value;
 use url::Url;
 
-use super::events::{Events, is_event_stream};
+use super::events::Events;
 use super::transport::{Failure, Transport};
 use crate::error::Error;
 use crate::http;
+use crate::http::is_event_stream;
 use crate::secrets::Secrets;
 use crate::surface::remote::{self, Rejection, Remote};
 
@@ -33,7 +34,7 @@ impl<'a> LegacySse<'a> {
             }
             let base = Some(response.url().clone())
                 .filter(|_| response.status().is_success() && is_event_stream(&response))?;
-            let mut events = Events::of_response(response);
+            let mut events = Events::of_response(response, remote.most_bytes);
             loop {
                 let event = events.next().await.ok()?;
                 if event.event.as_deref() == Some("endpoint") {

@@ -1,4 +1,4 @@
-//! Listing the tools of a live MCP server. Nothing here can call one.
+//! Listing the tools of a live MCP server. `list_stdio` and `list_http`, which are all that a scan uses, call none.
 
 mod events;
 mod legacy_sse;
@@ -9,7 +9,8 @@ mod transport;
 
 use std::time::Duration;
 
-pub use events::is_event_stream;
+use serde_json::{Map, Value};
+
 pub use stdio::Launch;
 pub use transport::Failure;
 
@@ -23,18 +24,48 @@ use crate::error::Result;
 use crate::secrets::Secrets;
 use crate::text;
 
+/// Given the listing, the tool to call and its arguments.
+pub type Choose<'a> = &'a (dyn Fn(&Surface) -> Option<(String, Map<String, Value>)> + Sync);
+
+pub struct Visit {
+    pub surface: Surface,
+    /// The server's `name`, `version` and `description`.
+    pub about: Value,
+    pub listing_time: Duration,
+    pub call: Option<Call>,
+}
+
+pub struct Call {
+    pub tool: String,
+    pub result: Result<Value, Failure>,
+}
+
 pub async fn list_stdio(
     launch: &Launch,
     withheld: &[String],
     timeout: Duration,
     secrets: &mut Secrets,
 ) -> Result<Surface> {
+    visit_stdio(launch, withheld, timeout, secrets, &|_| None).await.map(|visit| visit.surface)
+}
+
+pub async fn list_http(remote: &Remote, secrets: &mut Secrets) -> Result<Surface, Failure> {
+    visit_http(remote, secrets, &|_| None).await.map(|visit| visit.surface)
+}
+
+pub async fn visit_stdio(
+    launch: &Launch,
+    withheld: &[String],
+    timeout: Duration,
+    secrets: &mut Secrets,
+    choose: Choose<'_>,
+) -> Result<Visit> {
     let mut opening = Opening::Discover;
     loop {
         let mut server = Stdio::start(launch, withheld, secrets)?;
         let source = Source::new(launch.label(), SourceKind::McpStdio);
         let mut session = Session::new(&mut server, timeout);
-        let listed = session.list(source, opening).await;
+        let listed = session.visit(source, opening, choose).await;
         let was_open = session.is_open();
         let remains = server.stop().await;
         match listed {
@@ -43,25 +74,30 @@ pub async fn list_stdio(
                 opening = Opening::Initialize;
             }
             Err(failure) => return Err(remains.explain(failure, secrets)),
-            Ok(mut surface) => {
+            Ok(mut visit) => {
                 if remains.stray_lines > 0 {
                     let lines = text::count(remains.stray_lines, "line");
                     let detail =
                         format!("the server wrote {lines} to standard output outside the protocol");
-                    surface.fault(FaultKind::Protocol, detail, None);
+                    visit.surface.fault(FaultKind::Protocol, detail, None);
                 }
-                return Ok(surface);
+                return Ok(visit);
             }
         }
     }
 }
 
 /// Tries Streamable HTTP, and then the older transport if the URL did not take a POST.
-pub async fn list_http(remote: &Remote, secrets: &mut Secrets) -> Result<Surface, Failure> {
+pub async fn visit_http(
+    remote: &Remote,
+    secrets: &mut Secrets,
+    choose: Choose<'_>,
+) -> Result<Visit, Failure> {
     let mut server = Streamable::new(remote);
     let mut session = Session::new(&mut server, remote.timeout);
-    let listed =
-        session.list(Source::new(remote.host(), SourceKind::McpHttp), Opening::Discover).await;
+    let listed = session
+        .visit(Source::new(remote.host(), SourceKind::McpHttp), Opening::Discover, choose)
+        .await;
     let was_open = session.is_open();
     server.close(secrets).await;
     match listed {
@@ -71,7 +107,9 @@ pub async fn list_http(remote: &Remote, secrets: &mut Secrets) -> Result<Surface
         Err(failure) if !was_open => {
             let mut server = LegacySse::connect(remote, secrets).await?.ok_or(failure)?;
             let source = Source::new(remote.host(), SourceKind::McpSse);
-            Session::new(&mut server, remote.timeout).list(source, Opening::Initialize).await
+            Session::new(&mut server, remote.timeout)
+                .visit(source, Opening::Initialize, choose)
+                .await
         }
         listed => listed,
     }

@@ -1,11 +1,12 @@
-//! The conversation with a server: agree on a revision, then ask for every page of tools.
+//! The conversation with a server: agree on a revision, ask for every page of tools, and for a live command call one.
 
 use std::collections::{HashSet, VecDeque};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
 use super::transport::{Failure, INVALID_PARAMS, METHOD_NOT_FOUND, Transport};
+use super::{Call, Choose, Visit};
 use crate::error::Error;
 use crate::surface::{FaultKind, Source, Surface, TIMEOUTS_PER_SOURCE, Tool, check_tool_count};
 use crate::text;
@@ -51,8 +52,26 @@ impl<'a, T: Transport> Session<'a, T> {
         self.is_open
     }
 
-    pub async fn list(&mut self, mut source: Source, opening: Opening) -> Result<Surface, Failure> {
-        let server = self.open(opening).await?;
+    pub async fn visit(
+        &mut self,
+        source: Source,
+        opening: Opening,
+        choose: Choose<'_>,
+    ) -> Result<Visit, Failure> {
+        let about = self.open(opening).await?;
+        let started = Instant::now();
+        let surface = self.list(source, &about).await?;
+        let mut visit = Visit { listing_time: started.elapsed(), about, call: None, surface };
+        if let Some((tool, arguments)) = choose(&visit.surface) {
+            let result = self
+                .request("tools/call", json!({"name": tool, "arguments": arguments}), self.timeout)
+                .await;
+            visit.call = Some(Call { tool, result });
+        }
+        Ok(visit)
+    }
+
+    async fn list(&mut self, mut source: Source, server: &Value) -> Result<Surface, Failure> {
         self.is_open = true;
         let field =
             |name: &str| server[name].as_str().filter(|text| !text.is_empty()).map(String::from);
@@ -104,7 +123,7 @@ impl<'a, T: Transport> Session<'a, T> {
         let versions = found["supportedVersions"].as_array();
         let is_stateless = versions.is_some_and(|all| all.contains(&STATELESS_REVISION.into()));
         let server = found["_meta"].get("io.modelcontextprotocol/serverInfo");
-        Ok(is_stateless.then(|| server.unwrap_or(&found["serverInfo"]).clone()))
+        Ok(is_stateless.then(|| about(server.unwrap_or(&found["serverInfo"]), &found)))
     }
 
     /// A server should answer an unknown revision with one of its own, but some refuse it.
@@ -115,11 +134,11 @@ impl<'a, T: Transport> Session<'a, T> {
             let params =
                 json!({"protocolVersion": offered, "capabilities": {}, "clientInfo": client()});
             match self.request("initialize", params, self.timeout).await {
-                Ok(mut answer) => {
+                Ok(answer) => {
                     let agreed = answer["protocolVersion"].as_str().filter(|text| is_date(text));
                     self.revision = Some(agreed.unwrap_or(offered).into());
                     self.announce().await?;
-                    return Ok(answer.get_mut("serverInfo").map(Value::take).unwrap_or_default());
+                    return Ok(about(&answer["serverInfo"], &answer));
                 }
                 Err(Failure::Refused { method, error }) if mentions_version(&error) => {
                     first_refusal.get_or_insert(Failure::Refused { method, error });
@@ -244,6 +263,11 @@ impl<'a, T: Transport> Session<'a, T> {
         };
         self.transport.send(&answer, self.revision.as_deref()).await
     }
+}
+
+fn about(server: &Value, answer: &Value) -> Value {
+    let description = server.get("description").unwrap_or(&answer["instructions"]);
+    json!({"name": server["name"], "version": server["version"], "description": description})
 }
 
 fn client() -> Value {

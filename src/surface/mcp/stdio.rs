@@ -113,7 +113,7 @@ impl Stdio {
             input,
             output: BufReader::new(output),
             line: Vec::new(),
-            received: Received::default(),
+            received: Received::up_to(crate::files::MAX_BYTES),
             stray_lines: 0,
             stray_bytes: 0,
             logger: tokio::spawn(keep_tail(errors, Arc::clone(&log))),

@@ -1,13 +1,15 @@
 //! Streamable HTTP: each message is a POST, answered by JSON or by a stream of events.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use reqwest::Method;
 use reqwest::header::{ACCEPT, HeaderValue};
 use serde_json::Value;
 
-use super::events::{Events, is_event_stream};
+use super::events::Events;
 use super::session::STATELESS_REVISION;
 use super::transport::{Failure, Received, Transport};
 use crate::document;
+use crate::http::is_event_stream;
 use crate::secrets::Secrets;
 use crate::surface::remote::{self, Rejection, Remote};
 
@@ -28,7 +30,12 @@ enum Answer {
 
 impl<'a> Streamable<'a> {
     pub fn new(remote: &'a Remote) -> Self {
-        Self { remote, session: None, answer: Answer::None, received: Received::default() }
+        Self {
+            remote,
+            session: None,
+            answer: Answer::None,
+            received: Received::up_to(remote.most_bytes),
+        }
     }
 
     /// Ends the session, whose id is as good as a credential while it lasts.
@@ -46,11 +53,16 @@ impl Transport for Streamable<'_> {
 
     async fn send(&mut self, message: &Value, revision: Option<&str>) -> Result<(), Failure> {
         let method = message["method"].as_str();
+        let tool = message["params"]["name"]
+            .as_str()
+            .filter(|_| revision == Some(STATELESS_REVISION))
+            .map(as_header);
         let headers = [
             (ACCEPT.as_str(), Some("application/json, text/event-stream")),
             (SESSION_HEADER, self.session.as_ref().and_then(|session| session.to_str().ok())),
             ("mcp-protocol-version", revision),
             ("mcp-method", method.filter(|_| revision == Some(STATELESS_REVISION))),
+            ("mcp-name", tool.as_deref()),
         ];
         let mut request = self.remote.request(Method::POST, &self.remote.url).json(message);
         for (name, value) in headers.into_iter().filter_map(|(name, value)| Some((name, value?))) {
@@ -78,7 +90,7 @@ impl Transport for Streamable<'_> {
             return Ok(());
         }
         self.answer = if is_event_stream(&response) {
-            Answer::Stream(Events::of_response(response))
+            Answer::Stream(Events::of_response(response, self.remote.most_bytes))
         } else {
             let body = self.remote.body(response).await?;
             self.received.add(body.len())?;
@@ -98,4 +110,11 @@ impl Transport for Streamable<'_> {
             _ => Err(Failure::Closed),
         }
     }
+}
+
+/// The protocol's spelling for a value that a header cannot hold.
+fn as_header(value: &str) -> String {
+    let is_plain =
+        value.bytes().all(|byte| byte.is_ascii_graphic()) && !value.starts_with("=?base64?");
+    if is_plain { value.into() } else { format!("=?base64?{}?=", BASE64_STANDARD.encode(value)) }
 }

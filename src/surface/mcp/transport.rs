@@ -87,14 +87,20 @@ impl Failure {
 }
 
 /// Counts what a server has sent, so that an endless one is stopped.
-#[derive(Default)]
-pub struct Received(usize);
+pub struct Received {
+    bytes: usize,
+    most: usize,
+}
 
 impl Received {
+    pub fn up_to(most: usize) -> Self {
+        Self { bytes: 0, most }
+    }
+
     pub fn add(&mut self, bytes: usize) -> Result<(), Failure> {
-        self.0 += bytes;
-        if self.0 > files::MAX_BYTES {
-            return Err(files::too_large().about("the server's answer").into());
+        self.bytes += bytes;
+        if self.bytes > self.most {
+            return Err(files::larger_than(self.most).about("the server's answer").into());
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ pub mod gallery;
 pub mod http;
 pub mod judges;
 pub mod mcp;
+pub mod running;
 #[cfg(unix)]
 pub mod stdio;
 pub mod vendors;
@@ -162,9 +163,9 @@ pub fn strings(items: &Value, field: &str) -> Vec<String> {
 
 #[track_caller]
 pub fn assert_conforms(report: &Value) {
-    let schema =
-        serde_json::from_str(include_str!("../../../schema/agent-tool-report.v1.schema.json"));
-    jsonschema::validate(&schema.unwrap(), report).unwrap();
+    let file = repository(&format!("schema/{}.v1.schema.json", report["kind"].as_str().unwrap()));
+    jsonschema::validate(&serde_json::from_slice(&std::fs::read(file).unwrap()).unwrap(), report)
+        .unwrap();
 }
 
 /// Waits for something that another process is about to do.
