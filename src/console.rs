@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use serde_json::json;
 
-use crate::error::Error;
+use crate::error::{Error, Exit};
 use crate::text;
 
 #[derive(Clone, Default)]
@@ -54,6 +55,20 @@ impl Console {
         }
     }
 
+    /// On one line, for a program.
+    pub fn error_as_json(&self, error: &Error) {
+        let inert = |words: &str| Vec::from_iter(words.lines().map(text::inert)).join("\n");
+        let kind = if error.exit == Exit::Incomplete {
+            "incomplete"
+        } else if error.exit == Exit::GateFailed {
+            "check-failed"
+        } else {
+            "bad-input"
+        };
+        let line = json!({"error": true, "kind": kind, "message": inert(&error.cause), "fix": error.fix.as_deref().map(inert), "exit_code": error.exit as u8});
+        self.say(line.to_string());
+    }
+
     fn print(&self, prefix: &str, style: Style, message: &str) {
         use std::io::Write;
         let lines: Vec<_> = message.lines().map(text::inert).collect();
@@ -73,7 +88,7 @@ impl Console {
     }
 
     fn bar(&self, label: &str, total: u64, template: &str) -> ProgressBar {
-        if self.quiet || self.bars.is_hidden() {
+        if self.quiet || self.bars.is_hidden() || crate::trace::is_on() {
             return ProgressBar::hidden();
         }
         let style = ProgressStyle::with_template(template).expect("the templates are fixed");

@@ -67,6 +67,26 @@ pub fn host(url: &Url) -> String {
     url.port().map_or_else(|| name.to_owned(), |port| format!("{name}:{port}"))
 }
 
+/// Sends a request, and traces it.
+pub async fn send(request: reqwest::RequestBuilder) -> reqwest::Result<reqwest::Response> {
+    let (started, (client, request)) = (std::time::Instant::now(), request.build_split());
+    let request = request?;
+    let asked = format!("{} {}", request.method(), site(request.url()));
+    let response = client.execute(request).await;
+    crate::trace::timed(started, || match &response {
+        Ok(response) => format!("{asked}: HTTP {}", response.status().as_u16()),
+        Err(_) => format!("{asked}: no answer"),
+    });
+    response
+}
+
+/// The host without its subdomains, since a tunnel's may be a secret.
+fn site(url: &Url) -> String {
+    let host = host(url);
+    let subdomains = host.rmatch_indices('.').nth(1).filter(|_| url.domain().is_some());
+    subdomains.map_or(host.clone(), |(end, _)| format!("*{}", &host[end..]))
+}
+
 /// The innermost cause, which is the one that says what happened.
 pub fn describe(error: reqwest::Error) -> String {
     if error.is_timeout() {
@@ -98,4 +118,17 @@ pub async fn body_within(mut response: reqwest::Response, most_bytes: usize) -> 
         }
     }
     Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_trace_names_no_subdomain() {
+        let urls =
+            ["https://secret.eu.tunnel.example/a", "https://b.example:8443", "http://127.0.0.1:1"];
+        assert_eq!(
+            urls.map(|url| super::site(&url.parse().unwrap())),
+            ["*.tunnel.example", "b.example:8443", "127.0.0.1:1"]
+        );
+    }
 }

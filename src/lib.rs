@@ -11,6 +11,7 @@
 #![warn(missing_docs)]
 
 mod api;
+mod audit;
 mod calibrate;
 mod cli;
 mod console;
@@ -18,6 +19,7 @@ mod digest;
 mod document;
 mod error;
 mod files;
+mod help;
 mod http;
 mod json_schema;
 mod jury;
@@ -25,6 +27,7 @@ mod lint;
 mod live;
 mod model;
 mod probe;
+mod program;
 mod render;
 mod report;
 mod score;
@@ -34,6 +37,7 @@ mod suggest;
 mod suite;
 mod surface;
 mod text;
+mod trace;
 mod validity;
 mod wording;
 

@@ -1,5 +1,6 @@
 //! The command line: one file for each command.
 
+mod audit;
 mod cache;
 mod calibrate;
 mod compare;
@@ -23,6 +24,7 @@ mod reports;
 mod rerun;
 mod result_args;
 mod scan;
+mod schema;
 mod serve;
 mod sign;
 mod source_args;
@@ -34,6 +36,7 @@ mod thresholds;
 mod validity;
 mod verify;
 
+use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -41,24 +44,56 @@ use clap::{Parser, Subcommand};
 use crate::console::Console;
 use crate::error::{Error, Exit, Result};
 
+const EPILOGUE: &str = "\
+Examples:
+  tooljury scan tools.json
+  tooljury scan tools.json --json --fail-under 80
+  tooljury scan -- npx -y @modelcontextprotocol/server-filesystem .
+
+Exit codes: 0 done, 1 a gate failed, 2 bad usage or input, 3 incomplete, 130 interrupted";
+
+const STREAMS_AND_VARIABLES: &str = "\
+Output:
+  Results go to standard output, and all else to standard error. Progress bars and questions appear
+  only in a terminal. When standard error is piped and the command has --json, an error is its last
+  line, as JSON.
+
+Environment variables:
+  TOOLJURY_CACHE_DIR            Where replies and embeddings are cached
+  TOOLJURY_OAUTH_CLIENT_SECRET  The secret of --oauth-client-id
+  OPENAI_API_KEY and the like   Each provider's key; `tooljury init` says which it finds
+  HF_HOME, HF_ENDPOINT          Where the embedded models are kept, and fetched from
+  NO_COLOR                      The same as --color never";
+
 /// Measures whether an AI agent can pick and call your tools correctly
 #[derive(Parser)]
 #[command(
     version,
     max_term_width = 100,
-    after_help = "\
-Examples:
-  tooljury scan tools.json
-  tooljury scan -- npx -y @modelcontextprotocol/server-filesystem .
-
-Exit codes: 0 done, 1 a gate failed, 2 bad usage or input, 3 incomplete, 130 interrupted"
+    after_help = EPILOGUE,
+    after_long_help = format!("{STREAMS_AND_VARIABLES}\n\n{EPILOGUE}")
 )]
 struct Cli {
     #[command(subcommand)]
     command: Command,
     /// Show no progress; warnings and errors still appear
-    #[arg(long, short, global = true)]
+    #[arg(long, short, global = true, display_order = 900)]
     quiet: bool,
+    /// Show each request and each run of a program, and how long it took
+    #[arg(long, short, global = true, display_order = 900)]
+    // For a hook, an action or an MCP client, whose command line is not the user's to change.
+    #[arg(env = "TOOLJURY_VERBOSE", hide_env_values = true, value_parser = clap::builder::FalseyValueParser::new())]
+    verbose: bool,
+    /// When to use colour
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        ignore_case = true,
+        display_order = 900
+    )]
+    color: clap::ColorChoice,
 }
 
 #[derive(Subcommand)]
@@ -80,6 +115,7 @@ enum Command {
     Surface(surface::Args),
     Tasks(tasks::Args),
     Probe(probe::Args),
+    Audit(audit::Args),
     Serve(serve::Args),
     Init(init::Args),
     #[command(subcommand)]
@@ -88,19 +124,55 @@ enum Command {
     Logout(logout::Args),
     Thresholds(thresholds::Args),
     Validity(validity::Args),
+    Schema(schema::Args),
     Completions(completions::Args),
     Man(man::Args),
 }
 
 /// Runs the `tooljury` command with this process's arguments.
 pub fn run_cli() -> ExitCode {
-    let Cli { command, quiet } = Cli::parse();
-    let console = Console::new(quiet);
-    let exit = run(command, &console).unwrap_or_else(|error| {
-        console.error(&error);
+    let report = |error: Error, console: &Console| {
+        if wants_json_errors() {
+            console.error_as_json(&error)
+        } else {
+            console.error(&error)
+        }
         error.exit
-    });
+    };
+    let exit = match Cli::try_parse() {
+        Ok(cli) => {
+            let console = cli.console();
+            run(cli.command, &console).unwrap_or_else(|error| report(error, &console))
+        }
+        Err(usage) if usage.use_stderr() && wants_json_errors() => {
+            let said = usage.to_string();
+            let cause =
+                said.split("\n\nUsage:").next().unwrap_or_default().trim_start_matches("error: ");
+            report(Error::input(cause.trim()).fix("see the command's --help"), &Console::default())
+        }
+        Err(usage) => usage.exit(),
+    };
     ExitCode::from(exit as u8)
+}
+
+/// By the raw arguments, since they may not parse. What follows `--` is a server's.
+fn wants_json_errors() -> bool {
+    let mut own = std::env::args_os().take_while(|argument| argument != "--");
+    own.any(|argument| argument == "--json") && !std::io::stderr().is_terminal()
+}
+
+impl Cli {
+    fn console(&self) -> Console {
+        match self.color {
+            clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+            clap::ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+            clap::ColorChoice::Auto => {}
+        }
+        if self.verbose {
+            crate::trace::switch_on();
+        }
+        Console::new(self.quiet)
+    }
 }
 
 fn run(command: Command, console: &Console) -> Result<Exit> {
@@ -122,8 +194,10 @@ fn run(command: Command, console: &Console) -> Result<Exit> {
             Command::Render(args) => render::run(args, console),
             Command::Rank(args) => rank::run(args, console),
             Command::Probe(args) => probe::run(args, console).await,
+            Command::Audit(args) => audit::run(args, console).await,
             Command::Serve(args) => serve::run(args, console).await,
             Command::Completions(args) => completions::run(args),
+            Command::Schema(args) => schema::run(args),
             Command::Man(args) => man::run(args),
             Command::Verify(args) => verify::run(args),
             Command::Rerun(args) => rerun::run(args, console).await,

@@ -12,7 +12,7 @@ use crate::text;
 #[derive(Clone, clap::Args)]
 pub struct SourceArgs {
     /// Files, URLs, or - for standard input: MCP servers, listings and client configurations,
-    /// OpenAPI documents, A2A cards, function lists. Several form one surface
+    /// OpenAPI documents, A2A cards, function lists, saved help. Several form one surface
     #[arg(value_name = "SOURCE", required_unless_present = "command")]
     sources: Vec<String>,
     /// A stdio MCP server to start. It is only asked to list its tools
@@ -39,7 +39,7 @@ struct Selection {
     /// Take only this server from a client configuration [default: all that are enabled]
     #[arg(long, value_name = "NAME")]
     server: Vec<String>,
-    /// Start a client configuration's servers without asking
+    /// Start a client configuration's servers, or a program's subcommands, without asking
     #[arg(long, short)]
     yes: bool,
     /// Let OpenAPI references lead to other hosts, and out of the project's folder
@@ -93,6 +93,10 @@ impl JurylessSourceArgs {
 
     pub async fn read_each(self, console: &Console) -> Result<Vec<Surface>> {
         self.source.read_each(&Config::load(self.judges.as_deref())?, console).await
+    }
+
+    pub fn options(&self) -> Result<ReadOptions> {
+        self.source.options(&Config::load(self.judges.as_deref())?)
     }
 
     pub fn paths(&self) -> Vec<&Path> {
@@ -162,14 +166,14 @@ impl SourceArgs {
         Ok(surfaces)
     }
 
-    pub async fn read(self, config: &Config, console: &Console) -> Result<Surface> {
-        let Self { sources, command, selection, credentials } = self;
+    fn options(&self, config: &Config) -> Result<ReadOptions> {
+        let Self { sources, command, selection, credentials } = self.clone();
         let mut variables =
             Variables::new(&credentials.env_file, &credentials.env, &config.key_variables())?;
         let client_secret =
             variables.get(oauth::SECRET_VARIABLE).filter(|secret| !secret.is_empty());
         variables.withhold(oauth::SECRET_VARIABLE);
-        let options = ReadOptions {
+        Ok(ReadOptions {
             sources,
             command,
             headers: credentials.header,
@@ -186,8 +190,11 @@ impl SourceArgs {
             may_follow_any_reference: selection.allow_external_refs,
             filter: Filter::new(&selection.include, &selection.exclude, &selection.tag)?,
             timeout: selection.timeout,
-        };
-        let surface = surface::read(&options, console).await?;
+        })
+    }
+
+    pub async fn read(self, config: &Config, console: &Console) -> Result<Surface> {
+        let surface = surface::read(&self.options(config)?, console).await?;
         let sources = Source::names(&surface.sources);
         console.note(format!("Read {} from {sources}", text::count(surface.tools.len(), "tool")));
         Ok(surface)

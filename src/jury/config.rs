@@ -80,6 +80,7 @@ impl Config {
             [Some(nearby), own.as_deref()].into_iter().flatten().find(|path| path.is_file());
         let Some(path) = named.or(found) else { return Self::built_in() };
 
+        crate::trace::line(|| format!("judges from {}", path.display()));
         let bytes = files::read(path)?;
         let hash = digest::of_bytes(&bytes);
         let text = document::decode(bytes).map_err(|error| error.about(path.display()))?;

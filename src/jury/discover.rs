@@ -44,7 +44,7 @@ async fn models_at(address: &Url) -> Vec<JudgeConfig> {
     ];
     for (provider, base, path, list, field) in listings {
         let Ok(response) =
-            client.get(format!("{root}{base}{path}")).timeout(LOCAL_WAIT).send().await
+            http::send(client.get(format!("{root}{base}{path}")).timeout(LOCAL_WAIT)).await
         else {
             break;
         };

@@ -26,7 +26,7 @@ pub struct Answer {
 pub async fn send(request: RequestBuilder, timeout: Duration) -> Result<Answer, String> {
     let started = Instant::now();
     let exchange = async {
-        let response = request.send().await.map_err(http::describe)?;
+        let response = http::send(request).await.map_err(http::describe)?;
         let (url, status, headers) =
             (response.url().clone(), response.status().as_u16(), response.headers().clone());
         // An event stream may never end.

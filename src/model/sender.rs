@@ -100,7 +100,7 @@ impl Sender {
         request: RequestBuilder,
         timeout: Duration,
     ) -> Result<Response, (Setback, String)> {
-        let response = request.timeout(timeout).send().await.map_err(|error| {
+        let response = http::send(request.timeout(timeout)).await.map_err(|error| {
             match error.url().map(http::host) {
                 Some(host) if error.is_connect() => (
                     Setback::Unreachable,

@@ -17,6 +17,7 @@ mod probe;
 pub mod rules;
 mod sarif;
 mod scan;
+mod scorecard;
 pub mod sheet;
 pub mod shown;
 pub mod study;

@@ -21,6 +21,7 @@ impl<'a> Shown<'a> {
         let report: &dyn Presentable = match report {
             Any::Scan(stored) => &stored.report,
             Any::Lint(report) => &**report,
+            Any::Scorecard(card) => &**card,
             Any::Probe(report) => &**report,
         };
         Self { report, verifies, preface: None }

@@ -6,16 +6,18 @@ use super::probe::{self, ProbeReport};
 use super::ranking::Entry;
 use super::stored::fitting;
 use super::verify::{self, Mismatch};
-use super::{LintReport, Opened, Stored, lint};
+use super::{LintReport, Opened, Stored, lint, scorecard};
+use crate::audit::scorecard::Scorecard;
 use crate::error::{Error, Result};
 use crate::text;
 
-pub(super) const KINDS: [&str; 3] = [super::KIND, lint::KIND, probe::KIND];
+pub(super) const KINDS: [&str; 4] = [super::KIND, lint::KIND, probe::KIND, scorecard::KIND];
 
 pub enum Any {
     Scan(Box<Stored>),
     Lint(Box<LintReport>),
     Probe(Box<ProbeReport>),
+    Scorecard(Box<Scorecard>),
 }
 
 /// What `verify`, `sign` and `rank` need from a report.
@@ -30,7 +32,11 @@ pub trait Recomputable {
 }
 
 pub(super) fn kind_of(report: &Value) -> &str {
-    report["kind"].as_str().unwrap_or_default()
+    if scorecard::is_scorecard(report) {
+        scorecard::KIND
+    } else {
+        report["kind"].as_str().unwrap_or_default()
+    }
 }
 
 pub(super) fn unknown_rubric(stated: &str, known: &str) -> Result<()> {
@@ -50,6 +56,7 @@ impl Any {
         let typed = match opened.kind() {
             lint::KIND => document.typed().map(Self::Lint),
             probe::KIND => fitting(document).map(Self::Probe),
+            scorecard::KIND => document.typed().map(Self::Scorecard),
             _ => return opened.conforming().map(|stored| Self::Scan(stored.into())),
         };
         typed.map_err(|error| error.fix("use the file as it was written").about(&opened.name))
@@ -61,6 +68,7 @@ impl Any {
             Self::Scan(stored) => Some(&**stored),
             Self::Lint(_) => None,
             Self::Probe(report) => Some(&**report),
+            Self::Scorecard(card) => Some(&**card),
         }
     }
 

@@ -6,6 +6,8 @@ pub mod envelope;
 mod lint;
 pub mod probe;
 pub mod ranking;
+pub mod schemas;
+pub mod scorecard;
 mod stored;
 pub mod verify;
 
@@ -25,7 +27,7 @@ use crate::suggest::Suggestion;
 use crate::suite::Suite;
 use crate::surface::{Fault, Source, Surface, Tool};
 
-const KIND: &str = "agent-tool-report";
+pub const KIND: &str = "agent-tool-report";
 const SCHEMA_VERSION: &str = "1.0";
 
 /// How well a jury of models picked and called a set of declared tools. SPEC.md gives the formulas.
@@ -196,6 +198,3 @@ impl From<Surface> for SurfaceRecord {
         }
     }
 }
-
-#[cfg(test)]
-mod tests;

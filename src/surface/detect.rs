@@ -100,7 +100,7 @@ fn unknown(value: &Value) -> Error {
             let keys = value
                 .as_object()
                 .map(|fields| format!(" (its fields are {})", text::list(fields.keys())));
-            let kinds = "give an MCP listing, an OpenAPI document, an A2A card, a list of functions or an MCP client's configuration";
+            let kinds = "give an MCP listing, an OpenAPI document, an A2A card, a list of functions, a program's help or an MCP client's configuration";
             (format!("is not a tool surface{}", keys.unwrap_or_default()), kinds)
         }
     };

@@ -2,6 +2,7 @@
 
 mod agent_card;
 mod client_config;
+pub mod command_line;
 mod detect;
 mod filter;
 mod functions;
@@ -21,7 +22,7 @@ use std::collections::{HashMap, HashSet};
 
 pub use filter::Filter;
 pub use openapi::CUT;
-pub use read::{ReadOptions, is_url, read, read_within};
+pub use read::{ReadOptions, finish, is_url, read, read_within};
 pub use remote::Remote;
 pub use source::{Fault, FaultKind, Source, SourceKind};
 pub use tool::{Location, Tool};

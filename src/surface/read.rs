@@ -9,12 +9,14 @@ use super::mcp::{self, Launch};
 use super::openapi::{self, Home};
 use super::remote::Remote;
 use super::url::Found;
-use super::{Filter, Surface, Variables, check_tool_count, merge, oauth};
+use super::{Filter, Surface, Variables, check_tool_count, command_line, merge, oauth};
 use crate::console::Console;
-use crate::document::Document;
+use crate::document::{self, Document};
 use crate::error::{Error, Result};
 use crate::secrets::{REDACTED, Secrets};
-use crate::{files, text};
+use crate::{files, help, text};
+
+const MOST_HELP_BYTES: usize = 2 << 20;
 
 pub struct ReadOptions {
     /// Files, URLs and `-`.
@@ -44,13 +46,7 @@ pub struct Reader<'a> {
 }
 
 pub async fn read(options: &ReadOptions, console: &Console) -> Result<Surface> {
-    let mut reader = Reader {
-        options,
-        console,
-        secrets: Secrets::default(),
-        servers_found: HashSet::new(),
-        header_origin: None,
-    };
+    let mut reader = Reader::new(options, console);
     let mut parts = Vec::new();
     for source in &options.sources {
         parts.extend(reader.read_source(source).await?);
@@ -100,7 +96,43 @@ pub fn is_url(source: &str) -> bool {
     source.contains("://") || source.starts_with("${")
 }
 
-impl Reader<'_> {
+/// Filters and checks tools that were not read from a source.
+pub fn finish(part: Surface, options: &ReadOptions, console: &Console) -> Result<Surface> {
+    Reader::new(options, console).finish(vec![part])
+}
+
+impl<'a> Reader<'a> {
+    fn new(options: &'a ReadOptions, console: &'a Console) -> Self {
+        Self {
+            options,
+            console,
+            secrets: Secrets::default(),
+            servers_found: HashSet::new(),
+            header_origin: None,
+        }
+    }
+
+    /// Saved help may parse as YAML, so it is told from a document by being no kind of surface.
+    async fn read_bytes(
+        &mut self,
+        name: String,
+        bytes: Vec<u8>,
+        path: &Path,
+    ) -> Result<Vec<Surface>> {
+        let help = (bytes.len() < MOST_HELP_BYTES)
+            .then(|| document::decode(bytes.clone()).ok())
+            .flatten()
+            .filter(|text| help::is_help(text));
+        let document = Document::parse(name.clone(), bytes);
+        match help.filter(|_| {
+            !document.as_ref().is_ok_and(|it| detect::kind_of(&it.value).is_ok())
+                && !is_named_as_data(path)
+        }) {
+            Some(text) => Ok(vec![command_line::of_text(name, &text)]),
+            None => self.read_document(document?, Home::File(path)).await,
+        }
+    }
+
     async fn read_source(&mut self, source: &str) -> Result<Vec<Surface>> {
         if is_url(source) {
             let remote = self.remote(source, Vec::new())?;
@@ -121,13 +153,7 @@ impl Reader<'_> {
         if source == "-" {
             let bytes = tokio::task::spawn_blocking(|| files::read_stream(std::io::stdin())).await;
             let bytes = bytes.unwrap_or_else(|crash| std::panic::resume_unwind(crash.into_panic()));
-            let read = async {
-                self.read_document(
-                    Document::parse("stdin".into(), bytes?)?,
-                    Home::File(Path::new("stdin")),
-                )
-                .await
-            };
+            let read = async { self.read_bytes("stdin".into(), bytes?, Path::new("stdin")).await };
             return read.await.map_err(|error| error.about("standard input"));
         }
         let path = Path::new(source);
@@ -136,7 +162,7 @@ impl Reader<'_> {
             return Err(Error::input("a source is not a file that exists")
                 .fix("a URL starts with https://, and a server's command goes after --"));
         }
-        self.read_document(Document::read(path)?, Home::File(path))
+        self.read_bytes(files::publishable_name(path), files::read(path)?, path)
             .await
             .map_err(|error| error.about(source))
     }
@@ -239,6 +265,12 @@ impl Reader<'_> {
             ));
         }
     }
+}
+
+fn is_named_as_data(path: &Path) -> bool {
+    path.extension().is_some_and(|it| {
+        ["json", "yaml", "yml", "toml"].iter().any(|known| it.eq_ignore_ascii_case(known))
+    })
 }
 
 fn summary(part: &Surface) -> String {

@@ -107,7 +107,9 @@ impl Remote {
         let request = self
             .request(Method::GET, url)
             .header(ACCEPT, "application/json, application/yaml, text/plain;q=0.5");
-        let Ok(sent) = tokio::time::timeout(wait, request.send()).await else { return Ok(None) };
+        let Ok(sent) = tokio::time::timeout(wait, http::send(request)).await else {
+            return Ok(None);
+        };
         sent.map(Some).map_err(unreachable)
     }
 

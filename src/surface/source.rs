@@ -38,6 +38,8 @@ pub enum SourceKind {
     AgentCard,
     /// Function declarations for a model provider.
     Functions,
+    /// A command-line program's help.
+    CommandHelp,
     /// The output of `tooljury surface`, or the surface of a report.
     Snapshot,
 }

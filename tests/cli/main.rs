@@ -2,6 +2,8 @@
 
 #[cfg(unix)]
 mod action;
+#[cfg(unix)]
+mod audit;
 mod batch;
 mod cache;
 mod calibrate;
@@ -20,6 +22,7 @@ mod rank;
 mod real_agents;
 mod real_data;
 #[cfg(unix)]
+mod real_programs;
 mod real_servers;
 mod references;
 mod remote;

@@ -212,3 +212,14 @@ fn every_real_card_and_demand_is_probed_offline() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs TOOLJURY_TEST_DATA"]
+fn every_published_scorecard_verifies_and_renders() {
+    let files = Vec::from_iter(std::fs::read_dir(root().join("anc")).unwrap());
+    assert!(files.len() >= 3);
+    for file in files.into_iter().map(|entry| entry.unwrap().path().display().to_string()) {
+        Sandbox::new().run(&["verify", &file]).exits(0);
+        assert!(Sandbox::new().run(&["render", &file]).exits(0).stdout.contains("Made by"));
+    }
+}

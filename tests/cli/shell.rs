@@ -63,3 +63,51 @@ fn the_pre_commit_hook_lints_each_file_alone() {
     assert!(!run([LIBRARY, LIBRARY]).exits(0).stdout.contains("name-collision"));
     assert!(run(["bad.json", LIBRARY]).exits(1).stdout.contains("bad.json:1"));
 }
+
+#[test]
+fn with_json_an_error_is_json_too() {
+    let sandbox = Sandbox::new();
+    for (arguments, said) in
+        [(["lint", "gone.json", "--json"], "gone.json"), (["lint", "--jsno", "--json"], "--jsno")]
+    {
+        let run = sandbox.run(&arguments);
+        let error: serde_json::Value = serde_json::from_str(&run.exits(2).stderr).unwrap();
+        assert_eq!(
+            (&*run.stdout, error["kind"].as_str(), error["exit_code"].as_u64()),
+            ("", Some("bad-input"), Some(2))
+        );
+        assert!(error["message"].as_str().unwrap().contains(said), "{error}");
+    }
+    assert!(sandbox.run(&["lint", "gone.json", "--", "x", "--json"]).stderr.starts_with("error: "));
+}
+
+#[test]
+fn colour_can_be_forced_and_refused() {
+    let is_coloured = |sandbox: Sandbox, when| {
+        sandbox.run(&["lint", "gone.json", "--color", when]).stderr.contains('\x1b')
+    };
+    assert!(is_coloured(Sandbox::new(), "always") && !is_coloured(Sandbox::new(), "auto"));
+    assert!(!is_coloured(Sandbox::new().with_variable("CLICOLOR_FORCE", "1"), "never"));
+}
+
+#[test]
+fn verbose_traces_each_request_and_no_secret() {
+    let server = crate::support::http::Server::start(|request| {
+        crate::support::mcp::answer(request, "Gives the time.")
+    });
+    let url = format!("{}/hunter2hunter2/mcp?key=hunter2", server.url);
+    let arguments = ["surface", &url, "--header", "Authorization: Bearer hunter2hunter2"];
+    assert!(!Sandbox::new().run(&arguments).exits(0).stderr.contains("trace"));
+    let run = Sandbox::new().with_variable("TOOLJURY_VERBOSE", "1").run(&arguments);
+    run.exits(0).says("trace: MCP tools/list").says("trace: POST 127.0.0.1:");
+    assert!(!run.stderr.contains("hunter2"), "{}", run.stderr);
+}
+
+#[test]
+fn the_schema_that_is_printed_is_the_published_one() {
+    let published = std::fs::read_to_string(crate::support::repository(
+        "schema/agent-tool-report.v1.schema.json",
+    ));
+    assert!(Sandbox::new().run(&["schema"]).exits(0).stdout == published.unwrap());
+    Sandbox::new().run(&["schema", "report"]).fails(2, "agent-probe-report");
+}

@@ -28,7 +28,7 @@ impl<'a> LegacySse<'a> {
         let opening = async {
             let request =
                 remote.request(Method::GET, &remote.url).header(ACCEPT, "text/event-stream");
-            let response = request.send().await.ok()?;
+            let response = http::send(request).await.ok()?;
             if matches!(response.status().as_u16(), 401 | 403) {
                 return Some(Err(Failure::Rejected(Rejection::of(response).await)));
             }
@@ -63,7 +63,7 @@ impl<'a> LegacySse<'a> {
 impl Transport for LegacySse<'_> {
     async fn send(&mut self, message: &Value, _: Option<&str>) -> Result<(), Failure> {
         let request = self.remote.request(Method::POST, &self.endpoint).json(message);
-        let response = request.send().await.map_err(remote::unreachable)?;
+        let response = http::send(request).await.map_err(remote::unreachable)?;
         if !response.status().is_success() {
             return Err(Failure::Rejected(Rejection::of(response).await));
         }

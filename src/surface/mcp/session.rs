@@ -214,6 +214,7 @@ impl<'a, T: Transport> Session<'a, T> {
                 "io.modelcontextprotocol/clientInfo": client(),
             });
         }
+        crate::trace::line(|| format!("MCP {method}"));
         self.last_id += 1;
         let message =
             json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params});

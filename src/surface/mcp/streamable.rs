@@ -44,7 +44,7 @@ impl<'a> Streamable<'a> {
         secrets.add_variable("Mcp-Session-Id", session.to_str().unwrap_or_default());
         let request =
             self.remote.request(Method::DELETE, &self.remote.url).header(SESSION_HEADER, session);
-        request.timeout(std::time::Duration::from_secs(2)).send().await.ok();
+        crate::http::send(request.timeout(std::time::Duration::from_secs(2))).await.ok();
     }
 }
 
@@ -68,10 +68,11 @@ impl Transport for Streamable<'_> {
         for (name, value) in headers.into_iter().filter_map(|(name, value)| Some((name, value?))) {
             request = request.header(name, value);
         }
-        let response = request.send().await.map_err(|error| match error.is_connect() {
-            true => remote::unreachable(error).into(),
-            false => Failure::Closed,
-        })?;
+        let response =
+            crate::http::send(request).await.map_err(|error| match error.is_connect() {
+                true => remote::unreachable(error).into(),
+                false => Failure::Closed,
+            })?;
         if !response.status().is_success() {
             let rejection = Rejection::of(response).await;
             let mut reply = document::parse_message(&rejection.body).unwrap_or_default();

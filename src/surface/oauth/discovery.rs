@@ -168,7 +168,7 @@ async fn first_document(
         }),
     )?;
     for url in candidates.filter(|url| is_safe(url, &remote.url)) {
-        let response = client.get(url).timeout(remote.timeout).send().await.ok();
+        let response = http::send(client.get(url).timeout(remote.timeout)).await.ok();
         let Some(response) = response.filter(|response| response.status().is_success()) else {
             continue;
         };

@@ -67,12 +67,8 @@ pub async fn register(
         "token_endpoint_auth_method": if is_public { "none" } else { with_secret },
     });
     let endpoint = authority.endpoint("registration_endpoint").map_err(unregistered)?;
-    let sent = http::client(&endpoint, Policy::none())?
-        .post(endpoint)
-        .timeout(authority.timeout)
-        .json(&request)
-        .send()
-        .await;
+    let post = http::client(&endpoint, Policy::none())?.post(endpoint).timeout(authority.timeout);
+    let sent = http::send(post.json(&request)).await;
     let body = http::body(sent.map_err(remote::unreachable)?).await?;
     let answer = document::parse_message(&body).unwrap_or_default();
     client.secret = answer["client_secret"].as_str().map(Into::into);
@@ -150,7 +146,7 @@ async fn send(request: HttpRequest, timeout: Duration) -> Result<HttpResponse> {
         .map_err(|_| refused("has a token endpoint that is not a URL"))?;
     let request =
         http::client(&endpoint, Policy::none())?.post(endpoint).headers(head.headers).body(body);
-    let response = request.timeout(timeout).send().await.map_err(remote::unreachable)?;
+    let response = http::send(request.timeout(timeout)).await.map_err(remote::unreachable)?;
     let status = response.status();
     let mut answer = HttpResponse::new(http::body(response).await?);
     *answer.status_mut() = status;

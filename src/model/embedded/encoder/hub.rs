@@ -89,7 +89,7 @@ impl Downloader<'_> {
     async fn save(&self, url: &str, path: &Path, label: &str) -> Result<(), String> {
         let stalled = |_| format!("nothing arrived for {} s", self.stall.as_secs());
         let unwritable = |error: std::io::Error| format!("{}: {}", path.display(), error.kind());
-        let sent = timeout(self.stall, self.client.get(url).send()).await.map_err(stalled)?;
+        let sent = timeout(self.stall, http::send(self.client.get(url))).await.map_err(stalled)?;
         let mut response = sent.map_err(http::describe)?;
         if !response.status().is_success() {
             return Err(format!("HTTP {}", response.status()));

@@ -1,0 +1,228 @@
+//! Asking a program for its help: in an empty folder and home, with closed input, a bare environment, and bounded time and output.
+
+mod pages;
+mod strays;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::{ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use process_wrap::tokio::CommandWrap;
+use tokio::io::{AsyncRead, AsyncReadExt};
+
+pub use self::pages::Page;
+use self::strays::Tree;
+use crate::error::{Error, Result};
+use crate::{files, text, trace};
+
+const MOST_OUTPUT: usize = 1 << 20;
+/// How long output may still come after the program's end.
+const GRACE: Duration = Duration::from_millis(200);
+/// What a launcher needs to find the program that it stands for.
+const KEPT_VARIABLES: [&str; 10] = [
+    "PATH",
+    "PATHEXT",
+    "SystemRoot",
+    "RUSTUP_HOME",
+    "RUSTUP_TOOLCHAIN",
+    "PYENV_ROOT",
+    "PYENV_VERSION",
+    "ASDF_DATA_DIR",
+    "MISE_DATA_DIR",
+    "JAVA_HOME",
+];
+const SET_VARIABLES: [(&str, &str); 7] = [
+    ("NO_COLOR", "1"),
+    ("TERM", "dumb"),
+    ("LANG", "C.UTF-8"),
+    ("PAGER", "cat"),
+    ("COLUMNS", "100"),
+    ("RUSTUP_AUTO_INSTALL", "0"),
+    ("PYTHONDONTWRITEBYTECODE", "1"),
+];
+
+pub struct Program {
+    path: PathBuf,
+    /// Its file's name, which is all that a report says of where it is.
+    pub name: String,
+    timeout: Duration,
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    TimedOut,
+    Flooded,
+}
+
+pub struct Run {
+    pub ending: Ending,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Program {
+    /// By its path or, if it has no folder in it, on `PATH`.
+    pub fn find(named: &Path, timeout: Duration) -> Result<Self> {
+        let unfound = |_| match named {
+            _ if named.is_dir() => {
+                Error::input("is a folder, and no source is read").fix("name the built program")
+            }
+            _ if named.is_file() => Error::input("is not a program that can be run")
+                .fix("make it executable, and write ./ before its name"),
+            _ => Error::input("no such program").fix("check its name, and PATH"),
+        };
+        let path =
+            which::which(named).map_err(unfound).map_err(|error| error.about(named.display()))?;
+        let name = text::inert(&path.file_name().unwrap_or_default().to_string_lossy())
+            .trim_end_matches(".exe")
+            .to_owned();
+        Ok(Self { path: std::path::absolute(&path).unwrap_or(path), name, timeout })
+    }
+
+    pub async fn run(&self, arguments: &[&str]) -> Result<Run> {
+        self.run_into(arguments, Stdio::piped()).await
+    }
+
+    /// As when `head` has seen enough.
+    pub async fn run_into_closed_pipe(&self, arguments: &[&str]) -> Result<Run> {
+        let (_, writer) = std::io::pipe().map_err(|error| self.unstartable(&error))?;
+        self.run_into(arguments, writer.into()).await
+    }
+
+    async fn run_into(&self, arguments: &[&str], stdout: Stdio) -> Result<Run> {
+        let folder = tempfile::Builder::new()
+            .prefix("tooljury-")
+            .tempdir()
+            .map_err(|error| self.unstartable(&error))?;
+        let [work, home, temporary] = ["work", "home", "tmp"].map(|name| folder.path().join(name));
+        [&work, &home, &temporary]
+            .into_iter()
+            .try_for_each(std::fs::create_dir)
+            .map_err(|error| self.unstartable(&error))?;
+        let command = CommandWrap::with_new(&self.path, |command| {
+            command
+                .args(arguments)
+                .current_dir(&work)
+                .stdin(Stdio::null())
+                .stdout(stdout)
+                .stderr(Stdio::piped());
+            command.env_clear().envs(kept_variables()).envs(SET_VARIABLES);
+            command.envs([
+                ("HOME", &home),
+                ("USERPROFILE", &home),
+                ("TMPDIR", &temporary),
+                ("TEMP", &temporary),
+            ]);
+        });
+        let started = Instant::now();
+        let mut tree = Tree::start(command).map_err(|error| self.unstartable(&error))?;
+        let (stdout, stderr) = (tree.child.stdout().take(), tree.child.stderr().take());
+        let (mut out, mut err) = (Vec::new(), Vec::new());
+        let ending = {
+            let mut reading = std::pin::pin!(futures_util::future::try_join(
+                collect(stdout, &mut out),
+                collect(stderr, &mut err)
+            ));
+            let mut is_read = false;
+            let watch = async {
+                loop {
+                    tokio::select! {
+                        read = &mut reading, if !is_read => match read {
+                            Ok(_) => is_read = true,
+                            Err(flooded) => return flooded,
+                        },
+                        status = tree.exit() => return ending_of(status),
+                    }
+                }
+            };
+            let ending =
+                tokio::time::timeout(self.timeout, watch).await.unwrap_or(Ending::TimedOut);
+            drop(tree);
+            match is_read || ending == Ending::Flooded {
+                true => ending,
+                false => tokio::time::timeout(GRACE, reading)
+                    .await
+                    .ok()
+                    .and_then(Result::err)
+                    .unwrap_or(ending),
+            }
+        };
+        trace::timed(started, || format!("`{} {}` {ending}", self.name, arguments.join(" ")));
+        // Help may name the folders that it was run in, and those differ from run to run.
+        let shown = |bytes: &[u8]| {
+            String::from_utf8_lossy(bytes)
+                .replace(&*home.to_string_lossy(), "~")
+                .replace(&*work.to_string_lossy(), ".")
+                .replace(&*temporary.to_string_lossy(), "$TMPDIR")
+                .replace(&*self.path.to_string_lossy(), &self.name)
+        };
+        Ok(Run { ending, stdout: shown(&out), stderr: shown(&err) })
+    }
+
+    fn unstartable(&self, error: &std::io::Error) -> Error {
+        Error::input(format!("cannot be started: {error}"))
+            .about(&self.name)
+            .fix("check that it runs on this machine")
+    }
+}
+
+fn kept_variables() -> Vec<(&'static str, OsString)> {
+    // rustup's launchers look for their toolchains in the home folder.
+    let rustup =
+        std::env::home_dir().map(|home| home.join(".rustup")).filter(|folder| folder.is_dir());
+    let given =
+        KEPT_VARIABLES.into_iter().filter_map(|name| Some((name, files::path_from_env(name)?)));
+    rustup
+        .map(|folder| ("RUSTUP_HOME", folder))
+        .into_iter()
+        .chain(given)
+        .map(|(name, value)| (name, value.into()))
+        .collect()
+}
+
+async fn collect(
+    stream: Option<impl AsyncRead + Unpin>,
+    bytes: &mut Vec<u8>,
+) -> Result<(), Ending> {
+    let Some(mut stream) = stream else { return Ok(()) };
+    while stream.read_buf(bytes).await.is_ok_and(|read| read > 0) {
+        if bytes.len() > MOST_OUTPUT {
+            return Err(Ending::Flooded);
+        }
+    }
+    Ok(())
+}
+
+fn ending_of(status: Option<ExitStatus>) -> Ending {
+    #[cfg(unix)]
+    if let Some(signal) =
+        status.and_then(|status| std::os::unix::process::ExitStatusExt::signal(&status))
+    {
+        return Ending::Signalled(signal);
+    }
+    Ending::Exited(status.and_then(|status| status.code()).unwrap_or(-1))
+}
+
+impl Run {
+    pub fn succeeded(&self) -> bool {
+        self.ending == Ending::Exited(0)
+    }
+
+    pub fn output(&self) -> String {
+        [&*self.stdout, &self.stderr].join("\n")
+    }
+}
+
+impl std::fmt::Display for Ending {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Exited(code) => write!(f, "exited with {code}"),
+            Self::Signalled(signal) => write!(f, "was ended by signal {signal}"),
+            Self::TimedOut => f.write_str("did not end in time"),
+            Self::Flooded => write!(f, "wrote more than {} MiB", MOST_OUTPUT >> 20),
+        }
+    }
+}
