@@ -56,7 +56,6 @@ fn write_all<T>(
 
 /// One value for all those that have one RFC 8785 form.
 pub fn canonical(value: &Value) -> Value {
-    const EXACT: f64 = (1_u64 << 53) as f64;
     match value {
         Value::Array(items) => items.iter().map(canonical).collect(),
         Value::Object(fields) => {
@@ -64,10 +63,7 @@ pub fn canonical(value: &Value) -> Value {
             fields.sort_unstable_by_key(|(key, _)| *key);
             fields.into_iter().map(|(key, field)| (key.clone(), canonical(field))).collect()
         }
-        Value::Number(number) => match number.as_f64() {
-            Some(whole) if whole.fract() == 0.0 && whole.abs() < EXACT => (whole as i64).into(),
-            other => other.into(),
-        },
+        Value::Number(number) => crate::document::with_integers(number.as_f64().into()),
         other => other.clone(),
     }
 }

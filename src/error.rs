@@ -33,6 +33,11 @@ impl Error {
         Self { exit: Exit::Incomplete, cause: cause.into(), fix: None }
     }
 
+    /// Something that was stored is not what it should be.
+    pub(crate) fn failed_check(cause: impl Into<String>) -> Self {
+        Self { exit: Exit::GateFailed, cause: cause.into(), fix: None }
+    }
+
     pub(crate) fn fix(mut self, fix: impl Into<String>) -> Self {
         self.fix = Some(fix.into());
         self

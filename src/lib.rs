@@ -26,6 +26,7 @@ mod jury;
 mod lint;
 mod live;
 mod model;
+mod pact;
 mod probe;
 mod program;
 mod render;

@@ -48,13 +48,20 @@ pub struct PlanArgs {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Jury")]
-pub struct SpendingArgs {
+pub struct BudgetArgs {
     /// Stop before the language models could cost more than this, in US dollars
     #[arg(long, value_name = "USD", value_parser = dollars)]
     max_cost: Option<f64>,
     /// Neither read nor write the cache; an interrupted run then starts over
     #[arg(long)]
     no_cache: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Jury")]
+pub struct SpendingArgs {
+    #[command(flatten)]
+    budget: BudgetArgs,
     /// Send OpenAI's and Anthropic's ballots through their batch APIs: half the price, and up to a day
     #[arg(long, conflicts_with = "no_cache")]
     batch: bool,
@@ -71,14 +78,16 @@ fn dollars(text: &str) -> Result<f64, &'static str> {
         .ok_or("give an amount such as 0.50")
 }
 
+impl BudgetArgs {
+    pub fn options(&self) -> RunOptions {
+        RunOptions { skips_cache: self.no_cache, max_cost: self.max_cost, ..RunOptions::default() }
+    }
+}
+
 impl SpendingArgs {
     pub fn options(&self) -> RunOptions {
-        RunOptions {
-            skips_cache: self.no_cache,
-            max_cost: self.max_cost,
-            batch_wait: self.batch.then(|| std::time::Duration::from_secs(self.batch_wait.into())),
-            ..RunOptions::default()
-        }
+        let wait = std::time::Duration::from_secs(self.batch_wait.into());
+        RunOptions { batch_wait: self.batch.then_some(wait), ..self.budget.options() }
     }
 }
 

@@ -16,6 +16,7 @@ mod lint;
 mod logout;
 mod man;
 mod output;
+mod pact;
 mod page_args;
 mod probe;
 mod rank;
@@ -117,6 +118,8 @@ enum Command {
     Probe(probe::Args),
     Audit(audit::Args),
     Serve(serve::Args),
+    #[command(subcommand)]
+    Pact(pact::Command),
     Init(init::Args),
     #[command(subcommand)]
     Judges(judges::Command),
@@ -181,9 +184,17 @@ fn run(command: Command, console: &Console) -> Result<Exit> {
     }
     let runtime = tokio::runtime::Runtime::new()
         .map_err(|error| Error::incomplete(format!("cannot start: {error}")))?;
+    let farewell = match command {
+        Command::Probe(_) | Command::Audit(_) | Command::Surface(_) => "Interrupted.",
+        Command::Pact(_) => {
+            "Interrupted. A pact that was started counts as abandoned until it is settled."
+        }
+        _ => "Interrupted. Replies that were cached are not asked for again.",
+    };
     let work = async {
         match command {
             Command::Scan(args) => scan::run(*args, console).await,
+            Command::Pact(command) => pact::run(command, console).await,
             Command::Init(args) => init::run(args, console).await,
             Command::Judges(command) => judges::run(command, console).await,
             Command::Cache(args) => cache::run(args, console),
@@ -218,7 +229,7 @@ fn run(command: Command, console: &Console) -> Result<Exit> {
         tokio::select! {
             biased;
             () = interruption() => {
-                console.say("Interrupted. Replies that were cached are not asked for again.");
+                console.say(farewell);
                 Ok(Exit::Interrupted)
             }
             exit = work => exit,
@@ -252,16 +263,6 @@ async fn interruption() {
 mod tests {
     use clap::CommandFactory;
 
-    /// Enough of a shell for the examples: quotes, and nothing after a pipe, redirection or comment.
-    fn words(line: &str) -> Vec<String> {
-        let word = regex::Regex::new(r#"'[^']*'|"[^"]*"|\S+"#).unwrap();
-        let words = word
-            .find_iter(line)
-            .map(|it| it.as_str())
-            .take_while(|it| !it.starts_with(['|', '>', '#']));
-        words.map(|word| word.trim_matches(['\'', '"']).into()).collect()
-    }
-
     #[test]
     fn every_command_has_examples_that_parse_and_help_for_each_argument() {
         let mut pending = vec![super::Cli::command()];
@@ -274,7 +275,8 @@ mod tests {
                 Vec::from_iter(help.lines().filter(|line| line.starts_with("  tooljury ")));
             assert!(!examples.is_empty(), "{name} has no example");
             for example in examples {
-                if let Err(error) = super::Cli::command().try_get_matches_from(words(example)) {
+                let words = shlex::Shlex::new(example).take_while(|it| !it.starts_with(['|', '>']));
+                if let Err(error) = super::Cli::command().try_get_matches_from(words) {
                     panic!("{example}: {error}");
                 }
             }

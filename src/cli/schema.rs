@@ -2,14 +2,14 @@ use super::output;
 use crate::error::{Exit, Result};
 use crate::report::schemas;
 
-/// Print the JSON Schema of a format that tooljury writes
+/// Print the JSON Schema of a format that tooljury reads or writes
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   tooljury schema > report.schema.json
   tooljury schema agent-probe-report")]
 pub struct Args {
-    /// The `kind` that the document states
+    /// The format
     #[arg(default_value = crate::report::KIND, value_parser = schemas::ALL.map(|(kind, _)| kind), ignore_case = true)]
     kind: String,
 }

@@ -1,5 +1,8 @@
 use std::path::{Path, PathBuf};
 
+use ed25519_dalek::SigningKey;
+use serde_json::Value;
+
 use super::{output, reports};
 use crate::console::Console;
 use crate::error::{Error, Exit, Result};
@@ -38,15 +41,16 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         .map_err(|error| error.about(&name))?
         .is_empty()
     {
-        let error = Error::input("does not verify, so it was not signed").about(&name);
-        return Err(Error {
-            exit: Exit::GateFailed,
-            ..error.fix("`tooljury verify` names the differences")
-        });
+        let error = Error::failed_check("does not verify, so it was not signed").about(&name);
+        return Err(error.fix("`tooljury verify` names the differences"));
     }
     let out = args.out.unwrap_or_else(|| usual_name(&args.report));
     output::spare(&out, &[&args.key])?;
-    output::deliver(&output::json(&Envelope::sign(&json, &key)), Some(&out))?;
+    save(&json, &key, &out, console)
+}
+
+pub fn save(report: &Value, key: &SigningKey, out: &Path, console: &Console) -> Result<Exit> {
+    output::deliver(&output::json(&Envelope::sign(report, key)), Some(out))?;
     console.note(format!(
         "Signed as {} with the key {}",
         out.display(),

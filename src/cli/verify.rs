@@ -6,11 +6,13 @@ use serde_json::json;
 
 use super::{output, reports, sign};
 use crate::error::{Error, Exit, Result};
+use crate::pact::ledger::{self, Ledger, Until};
 use crate::render::format::Presentable;
 use crate::render::shown::Shown;
 use crate::render::verification::{self, SHOWN_MISMATCHES};
 use crate::report::verify::Mismatch;
 use crate::report::{Any, Opened, envelope};
+use crate::text::count;
 use crate::{digest, score};
 
 /// Recompute a report's hashes, outcomes, findings and figures, with no key, model or network
@@ -22,7 +24,7 @@ Examples:
   tooljury verify report.json --explain
   tooljury verify report.dsse.json --key maintainer.pub.pem")]
 pub struct Args {
-    /// Reports of any kind and from any scanner, plain or signed
+    /// Reports of any kind and from any scanner, plain or signed, or the folders of ledgers
     #[arg(required = true, value_name = "REPORT")]
     reports: Vec<PathBuf>,
     /// Print the arithmetic step by step
@@ -34,6 +36,9 @@ pub struct Args {
     /// Require a signature by this public key, in the file or in NAME.dsse.json beside it
     #[arg(long, value_name = "FILE")]
     key: Option<PathBuf>,
+    /// Work a fingerprint or attestation out again from this ledger, which finds a cut tail
+    #[arg(long, value_name = "DIR")]
+    ledger: Option<PathBuf>,
 }
 
 #[derive(Default, Serialize)]
@@ -54,7 +59,10 @@ struct Checked {
 
 pub fn run(args: Args) -> Result<Exit> {
     let key = args.key.as_deref().map(envelope::public_key).transpose()?;
-    let checked = args.reports.iter().map(|path| check(path, key.as_ref(), args.explain));
+    let checked = args.reports.iter().map(|path| match ledger::is_named_by(path) {
+        true => check_ledger(path, &args),
+        false => check(path, key.as_ref(), &args),
+    });
     let checked = checked.collect::<Result<Vec<_>>>()?;
     let verified = checked.iter().all(|report| report.verified);
     let result = json!({"kind": "agent-tool-verification", "schema_version": "1.0", "verified": verified, "reports": checked});
@@ -64,29 +72,70 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(if verified { Exit::Done } else { Exit::GateFailed })
 }
 
-fn check(path: &Path, key: Option<&VerifyingKey>, explains: bool) -> Result<Checked> {
+impl Checked {
+    fn failed(file: String, error: &Error) -> Self {
+        let problem = error.cause.trim_start_matches(&format!("{file}: ")).to_owned();
+        let text = verification::failed(&file, Some(&problem), &[]);
+        Self { file, problem: Some(problem), text, ..Self::default() }
+    }
+}
+
+fn check_ledger(path: &Path, args: &Args) -> Result<Checked> {
+    let file = path.display().to_string();
+    if args.key.is_some() || args.ledger.is_some() {
+        return Err(Error::input("--key and --ledger are not for a ledger")
+            .about(file)
+            .fix("name its attestation instead"));
+    }
+    let ledger = match Ledger::read(path, Until::End) {
+        Err(error) if error.exit == Exit::GateFailed => return Ok(Checked::failed(file, &error)),
+        read => read?,
+    };
+    let (entries, verdicts) =
+        (ledger.head.entries, count(ledger.history.settled().len(), "verdict"));
+    let unproven = vec!["that its end has not been cut off, or all of it written anew. Verify an attestation with --ledger for that.".into()];
+    let text = verification::passed(
+        &file,
+        &format!("its chain holds to entry {entries}. Recomputed {verdicts}."),
+    ) + &verification::limits(&unproven);
+    Ok(Checked { file, verified: true, unproven, text, ..Checked::default() })
+}
+
+fn check(path: &Path, key: Option<&VerifyingKey>, args: &Args) -> Result<Checked> {
     let opened = Opened::read(path)?;
     let file = opened.name.clone();
     let signature = key.map_or(Ok(()), |key| check_signature(path, &opened, key));
     let is_signed = opened.envelope.is_some();
     let any = match signature.and_then(|()| Any::of(opened)) {
         Ok(any) => any,
-        Err(error) => {
-            let problem = error.cause.trim_start_matches(&format!("{file}: ")).to_owned();
-            let text = verification::failed(&file, Some(&problem), &[]);
-            return Ok(Checked { file, problem: Some(problem), text, ..Checked::default() });
-        }
+        Err(error) => return Ok(Checked::failed(file, &error)),
     };
     let report = reports::recomputable(&any).map_err(|error| error.about(&file))?;
     let mut mismatches = report.mismatches().map_err(|error| error.about(&file))?;
     let (mut unproven, signed_by) = (report.unproven(), key.map(envelope::key_id));
+    match (&any, &args.ledger) {
+        (Any::Fingerprint(fingerprint), Some(ledger)) => {
+            match fingerprint.mismatches_with(ledger) {
+                Err(error) if error.exit == Exit::GateFailed => {
+                    return Ok(Checked::failed(file, &error));
+                }
+                found => mismatches.extend(found?),
+            }
+        }
+        (Any::Fingerprint(_), None) => unproven
+            .push("that its dimensions follow from that ledger. Give it with --ledger.".into()),
+        (_, Some(_)) => {
+            return Err(Error::input("is no fingerprint").about(file).fix("leave out --ledger"));
+        }
+        _ => {}
+    }
     if is_signed && key.is_none() {
         unproven.push("who signed it. Give their public key with --key.".into());
     }
 
     let verified = mismatches.is_empty();
     let mut text = match &any {
-        _ if !explains => String::new(),
+        _ if !args.explain => String::new(),
         Any::Scan(stored) => {
             verification::arithmetic(&stored.report, &score::compute(&stored.evidence()))
         }

@@ -28,10 +28,12 @@ pub(super) fn parse(text: &mut String, deepest: usize) -> Result<(Value, Syntax)
         return Ok((value, Syntax::Json));
     }
     *text = mend_surrogates(text);
-    let values = serde_json::Deserializer::from_str(text).into_iter().collect();
+    let records = without_comment_lines(text);
+    let values = serde_json::Deserializer::from_str(&records).into_iter().collect();
     if let Ok::<Vec<Value>, _>(values) = values
         && values.len() > 1
     {
+        *text = records;
         return Ok((Value::Array(values), Syntax::JsonLines));
     }
     let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
@@ -46,6 +48,13 @@ pub(super) fn parse(text: &mut String, deepest: usize) -> Result<(Value, Syntax)
         return Err(too_deep());
     }
     Ok((value, Syntax::Json))
+}
+
+/// No JSON string holds a line break, so a line that starts as a comment is one.
+fn without_comment_lines(text: &str) -> String {
+    let is_comment =
+        |line: &str| ["//", "#"].iter().any(|mark| line.trim_start().starts_with(mark));
+    text.split_inclusive('\n').map(|line| if is_comment(line) { "\n" } else { line }).collect()
 }
 
 pub fn depth(value: &Value) -> usize {

@@ -125,6 +125,22 @@ impl Jury {
         Ok(JuryRecord::new(self.name.clone(), self.trim, repeats, self.window(), judges.collect()))
     }
 
+    /// The same for a hearing with a prompt of its own, which shows no tools. It has what was spent.
+    pub async fn record_under(
+        &self,
+        prompt: &serde_json::Value,
+        console: &Console,
+    ) -> Result<JuryRecord> {
+        let JuryRecord { name, trim, mut judges, .. } = self.record(1, console).await?;
+        judges.iter_mut().for_each(|judge| judge.prompt_hash = crate::digest::of_json(prompt));
+        Ok(JuryRecord { spent: self.spending(), ..JuryRecord::new(name, trim, 1, None, judges) })
+    }
+
+    /// The judges that are language models, each with its id.
+    pub fn remote_judges(&self) -> impl Iterator<Item = (&str, &Client)> {
+        self.judges.iter().filter_map(|judge| Some((&*judge.id, &**judge.client.as_ref()?)))
+    }
+
     pub fn has_embedded_judge(&self) -> bool {
         self.judges.iter().any(|judge| judge.client.is_none())
     }
@@ -194,12 +210,8 @@ impl Jury {
 
     /// Each language model once, be it judge, writer or both.
     pub(super) fn clients(&self) -> IndexMap<&str, &Client> {
-        let judges =
-            self.judges.iter().filter_map(|judge| Some((&judge.id, judge.client.as_ref()?)));
-        judges
-            .chain(self.writer.iter().map(|(id, client)| (id, client)))
-            .map(|(id, client)| (id.as_str(), &**client))
-            .collect()
+        let writer = self.writer.iter().map(|(id, client)| (&**id, &**client));
+        self.remote_judges().chain(writer).collect()
     }
 
     pub fn spending(&self) -> Option<Spending> {

@@ -59,7 +59,7 @@ impl Interface {
     }
 
     /// A message that asks to be answered when its work is done.
-    pub fn message(&self, client: &reqwest::Client, words: &str) -> RequestBuilder {
+    pub fn message(&self, post: impl Fn(&Url) -> RequestBuilder, words: &str) -> RequestBuilder {
         let id = hex::encode(rand::random::<[u8; 16]>());
         let older = |message| json!({"message": message, "configuration": {"blocking": true, "acceptedOutputModes": ["text/plain", "application/json"]}});
         let mut body = match (self.is_version_1, self.is_rest) {
@@ -82,9 +82,8 @@ impl Interface {
             ("message/send", "v1/message:send")
         };
         let request = match http::beneath(&self.url, path).filter(|_| self.is_rest) {
-            Some(url) => client.post(url).json(&body),
-            None => client
-                .post(self.url.clone())
+            Some(url) => post(&url).json(&body),
+            None => post(&self.url)
                 .json(&json!({"jsonrpc": "2.0", "id": id, "method": method, "params": body})),
         };
         if self.is_version_1 { request.header("A2A-Version", "1.0") } else { request }
@@ -148,7 +147,11 @@ mod tests {
         ];
         let client = reqwest::Client::builder().tls_certs_only([]).build().unwrap();
         for (card, path, method) in cases {
-            let request = Interface::of(&card).unwrap().message(&client, "hello").build().unwrap();
+            let request = Interface::of(&card)
+                .unwrap()
+                .message(|url| client.post(url.clone()), "hello")
+                .build()
+                .unwrap();
             let body: Value =
                 serde_json::from_slice(request.body().unwrap().as_bytes().unwrap()).unwrap();
             assert_eq!((request.url().path(), body["method"].as_str()), (path, method));

@@ -195,7 +195,9 @@ impl Visitor<'_> {
         self.secrets.add_url("the URL", &interface.url);
         let answer = self
             .web
-            .send(&interface.url, |client| interface.message(client, GREETING))
+            .send(&interface.url, |client| {
+                interface.message(|url| client.post(url.clone()), GREETING)
+            })
             .await
             .inspect_err(|problem| self.failed(problem))?;
         self.note("message/send", &answer);

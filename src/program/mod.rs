@@ -1,24 +1,21 @@
 //! Asking a program for its help: in an empty folder and home, with closed input, a bare environment, and bounded time and output.
 
 mod pages;
+mod run;
 mod strays;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{ExitStatus, Stdio};
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use process_wrap::tokio::CommandWrap;
-use tokio::io::{AsyncRead, AsyncReadExt};
 
 pub use self::pages::Page;
-use self::strays::Tree;
+pub use self::run::{Ending, Run};
 use crate::error::{Error, Result};
 use crate::{files, text, trace};
 
-const MOST_OUTPUT: usize = 1 << 20;
-/// How long output may still come after the program's end.
-const GRACE: Duration = Duration::from_millis(200);
 /// What a launcher needs to find the program that it stands for.
 const KEPT_VARIABLES: [&str; 10] = [
     "PATH",
@@ -47,20 +44,6 @@ pub struct Program {
     /// Its file's name, which is all that a report says of where it is.
     pub name: String,
     timeout: Duration,
-}
-
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub enum Ending {
-    Exited(i32),
-    Signalled(i32),
-    TimedOut,
-    Flooded,
-}
-
-pub struct Run {
-    pub ending: Ending,
-    pub stdout: String,
-    pub stderr: String,
 }
 
 impl Program {
@@ -118,48 +101,17 @@ impl Program {
             ]);
         });
         let started = Instant::now();
-        let mut tree = Tree::start(command).map_err(|error| self.unstartable(&error))?;
-        let (stdout, stderr) = (tree.child.stdout().take(), tree.child.stderr().take());
-        let (mut out, mut err) = (Vec::new(), Vec::new());
-        let ending = {
-            let mut reading = std::pin::pin!(futures_util::future::try_join(
-                collect(stdout, &mut out),
-                collect(stderr, &mut err)
-            ));
-            let mut is_read = false;
-            let watch = async {
-                loop {
-                    tokio::select! {
-                        read = &mut reading, if !is_read => match read {
-                            Ok(_) => is_read = true,
-                            Err(flooded) => return flooded,
-                        },
-                        status = tree.exit() => return ending_of(status),
-                    }
-                }
-            };
-            let ending =
-                tokio::time::timeout(self.timeout, watch).await.unwrap_or(Ending::TimedOut);
-            drop(tree);
-            match is_read || ending == Ending::Flooded {
-                true => ending,
-                false => tokio::time::timeout(GRACE, reading)
-                    .await
-                    .ok()
-                    .and_then(Result::err)
-                    .unwrap_or(ending),
-            }
-        };
-        trace::timed(started, || format!("`{} {}` {ending}", self.name, arguments.join(" ")));
+        let run =
+            Run::of(command, b"", self.timeout).await.map_err(|error| self.unstartable(&error))?;
+        trace::timed(started, || format!("`{} {}` {}", self.name, arguments.join(" "), run.ending));
         // Help may name the folders that it was run in, and those differ from run to run.
-        let shown = |bytes: &[u8]| {
-            String::from_utf8_lossy(bytes)
-                .replace(&*home.to_string_lossy(), "~")
+        let shown = |text: &str| {
+            text.replace(&*home.to_string_lossy(), "~")
                 .replace(&*work.to_string_lossy(), ".")
                 .replace(&*temporary.to_string_lossy(), "$TMPDIR")
                 .replace(&*self.path.to_string_lossy(), &self.name)
         };
-        Ok(Run { ending, stdout: shown(&out), stderr: shown(&err) })
+        Ok(Run { stdout: shown(&run.stdout), stderr: shown(&run.stderr), ..run })
     }
 
     fn unstartable(&self, error: &std::io::Error) -> Error {
@@ -181,48 +133,4 @@ fn kept_variables() -> Vec<(&'static str, OsString)> {
         .chain(given)
         .map(|(name, value)| (name, value.into()))
         .collect()
-}
-
-async fn collect(
-    stream: Option<impl AsyncRead + Unpin>,
-    bytes: &mut Vec<u8>,
-) -> Result<(), Ending> {
-    let Some(mut stream) = stream else { return Ok(()) };
-    while stream.read_buf(bytes).await.is_ok_and(|read| read > 0) {
-        if bytes.len() > MOST_OUTPUT {
-            return Err(Ending::Flooded);
-        }
-    }
-    Ok(())
-}
-
-fn ending_of(status: Option<ExitStatus>) -> Ending {
-    #[cfg(unix)]
-    if let Some(signal) =
-        status.and_then(|status| std::os::unix::process::ExitStatusExt::signal(&status))
-    {
-        return Ending::Signalled(signal);
-    }
-    Ending::Exited(status.and_then(|status| status.code()).unwrap_or(-1))
-}
-
-impl Run {
-    pub fn succeeded(&self) -> bool {
-        self.ending == Ending::Exited(0)
-    }
-
-    pub fn output(&self) -> String {
-        [&*self.stdout, &self.stderr].join("\n")
-    }
-}
-
-impl std::fmt::Display for Ending {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Exited(code) => write!(f, "exited with {code}"),
-            Self::Signalled(signal) => write!(f, "was ended by signal {signal}"),
-            Self::TimedOut => f.write_str("did not end in time"),
-            Self::Flooded => write!(f, "wrote more than {} MiB", MOST_OUTPUT >> 20),
-        }
-    }
 }

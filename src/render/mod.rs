@@ -12,6 +12,7 @@ mod heat_map;
 mod junit;
 pub mod leaderboard;
 mod markdown;
+pub mod pact;
 mod plot;
 mod probe;
 pub mod rules;

@@ -7,9 +7,10 @@ use super::style::foreign;
 const WIDTH: u32 = 760;
 const ROW_HEIGHT: u32 = 24;
 const MOST_ROWS: usize = 60;
-const INK: RGBColor = RGBColor(31, 95, 160);
+const INKS: [RGBColor; 2] = [RGBColor(31, 95, 160), RGBColor(200, 90, 10)];
 
 /// A value, and a range around it.
+#[derive(Clone)]
 pub struct Dot {
     pub label: String,
     pub value: f64,
@@ -18,12 +19,17 @@ pub struct Dot {
 
 /// One labelled row for each dot. `None` without any.
 pub fn dots(title: &str, axis: &str, dots: &[Dot]) -> Option<String> {
+    dots_in_two_inks(title, axis, &Vec::from_iter(dots.iter().map(|dot| (dot.clone(), 0))))
+}
+
+/// Each dot with its ink, 0 or 1.
+pub fn dots_in_two_inks(title: &str, axis: &str, dots: &[(Dot, usize)]) -> Option<String> {
     let dots = &dots[..dots.len().min(MOST_ROWS)];
-    let ends = || dots.iter().flat_map(|dot| dot.range);
+    let ends = || dots.iter().flat_map(|(dot, _)| dot.range);
     let (low, high) = (ends().reduce(f64::min)?, ends().reduce(f64::max)?);
     let (margin, rows) = (((high - low) / 20.0).max(0.5), dots.len() as i32);
     let label = |row: &i32| {
-        dots.get((rows - row) as usize).map(|dot| foreign(&dot.label, 44)).unwrap_or_default()
+        dots.get((rows - row) as usize).map(|(dot, _)| foreign(&dot.label, 44)).unwrap_or_default()
     };
 
     let mut svg = String::new();
@@ -45,12 +51,14 @@ pub fn dots(title: &str, axis: &str, dots: &[Dot]) -> Option<String> {
     mesh.x_desc(axis).x_labels(8).y_labels(dots.len() + 2).y_label_formatter(&label).draw().ok()?;
     let placed = || dots.iter().zip((1..=rows).rev());
     chart
-        .draw_series(placed().map(|(dot, row)| {
-            PathElement::new(dot.range.map(|end| (end, row)), INK.stroke_width(2))
+        .draw_series(placed().map(|((dot, ink), row)| {
+            PathElement::new(dot.range.map(|end| (end, row)), INKS[*ink].stroke_width(2))
         }))
         .ok()?;
     chart
-        .draw_series(placed().map(|(dot, row)| Circle::new((dot.value, row), 4, INK.filled())))
+        .draw_series(
+            placed().map(|((dot, ink), row)| Circle::new((dot.value, row), 4, INKS[*ink].filled())),
+        )
         .ok()?;
     area.present().ok()?;
     drop((chart, area));

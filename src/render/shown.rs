@@ -22,6 +22,7 @@ impl<'a> Shown<'a> {
             Any::Scan(stored) => &stored.report,
             Any::Lint(report) => &**report,
             Any::Scorecard(card) => &**card,
+            Any::Fingerprint(report) => &**report,
             Any::Probe(report) => &**report,
         };
         Self { report, verifies, preface: None }

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::fingerprint::{self, Fingerprint};
 use super::probe::{self, ProbeReport};
 use super::ranking::Entry;
 use super::stored::fitting;
@@ -11,13 +12,15 @@ use crate::audit::scorecard::Scorecard;
 use crate::error::{Error, Result};
 use crate::text;
 
-pub(super) const KINDS: [&str; 4] = [super::KIND, lint::KIND, probe::KIND, scorecard::KIND];
+pub(super) const KINDS: [&str; 5] =
+    [super::KIND, fingerprint::KIND, lint::KIND, probe::KIND, scorecard::KIND];
 
 pub enum Any {
     Scan(Box<Stored>),
     Lint(Box<LintReport>),
     Probe(Box<ProbeReport>),
     Scorecard(Box<Scorecard>),
+    Fingerprint(Box<Fingerprint>),
 }
 
 /// What `verify`, `sign` and `rank` need from a report.
@@ -39,7 +42,7 @@ pub(super) fn kind_of(report: &Value) -> &str {
     }
 }
 
-pub(super) fn unknown_rubric(stated: &str, known: &str) -> Result<()> {
+pub fn unknown_rubric(stated: &str, known: &str) -> Result<()> {
     if stated == known {
         return Ok(());
     }
@@ -56,6 +59,7 @@ impl Any {
         let typed = match opened.kind() {
             lint::KIND => document.typed().map(Self::Lint),
             probe::KIND => fitting(document).map(Self::Probe),
+            fingerprint::KIND => fitting(document).map(Self::Fingerprint),
             scorecard::KIND => document.typed().map(Self::Scorecard),
             _ => return opened.conforming().map(|stored| Self::Scan(stored.into())),
         };
@@ -68,6 +72,7 @@ impl Any {
             Self::Scan(stored) => Some(&**stored),
             Self::Lint(_) => None,
             Self::Probe(report) => Some(&**report),
+            Self::Fingerprint(report) => Some(&**report),
             Self::Scorecard(card) => Some(&**card),
         }
     }

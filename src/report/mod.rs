@@ -3,6 +3,7 @@
 mod any;
 pub mod compare;
 pub mod envelope;
+pub mod fingerprint;
 mod lint;
 pub mod probe;
 pub mod ranking;
@@ -16,7 +17,7 @@ use std::collections::HashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::any::{Any, Recomputable};
+pub use self::any::{Any, Recomputable, unknown_rubric};
 pub use self::lint::LintReport;
 pub use self::stored::{Opened, Stored};
 

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::Report;
 use crate::digest;
+use crate::score::statistics::exceeds;
 use crate::suite::TYPED;
 use crate::text;
 
@@ -128,13 +129,13 @@ impl Group {
 }
 
 impl Entry {
-    /// Whether Newcombe's 95% interval of the difference lies above 0.
     fn beats(&self, other: &Self) -> bool {
-        let (own, theirs) = (self.value.unwrap_or_default(), other.value.unwrap_or_default());
-        let (low, high) =
-            (self.interval.map_or(own, |it| it[0]), other.interval.map_or(theirs, |it| it[1]));
+        let estimate = |entry: &Self| {
+            let value = entry.value.unwrap_or_default();
+            (value, entry.interval.unwrap_or([value; 2]))
+        };
         self.class > other.class
-            || (self.class == other.class && own - theirs > (own - low).hypot(high - theirs))
+            || (self.class == other.class && exceeds(estimate(self), estimate(other)))
     }
 }
 

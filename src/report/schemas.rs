@@ -2,13 +2,19 @@
 
 use schemars::{Schema, schema_for};
 
-use super::{Report, probe};
+use super::{Report, fingerprint, probe};
+use crate::pact;
 
 type Generate = fn() -> Schema;
 
-/// By the `kind` of the documents that each describes.
-pub const ALL: [(&str, Generate); 2] =
-    [(super::KIND, || schema_for!(Report)), (probe::KIND, || schema_for!(probe::ProbeReport))];
+/// By the name of the format that each describes.
+pub const ALL: [(&str, Generate); 5] = [
+    (super::KIND, || schema_for!(Report)),
+    (probe::KIND, || schema_for!(probe::ProbeReport)),
+    (fingerprint::KIND, || schema_for!(fingerprint::Fingerprint)),
+    ("agent-pact", || schema_for!(pact::file::Written)),
+    ("agent-pact-entry", || schema_for!(pact::ledger::Entry)),
+];
 
 #[cfg(test)]
 mod tests {

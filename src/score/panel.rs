@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::statistics::{mean, rounded, wilson};
+use super::statistics::{mean, rounded, trimmed_at_each_end, wilson};
 use super::tally::{Judged, Tally};
 use super::{Evidence, Standing, rubric};
 
@@ -44,8 +44,7 @@ impl<'a> Panel<'a> {
         present.sort_by_cached_key(|judge| {
             ((rounded(panel.total(*judge)) * 1e6).round() as i64, &judges[*judge].id)
         });
-        let wanted = rounded(evidence.jury.trim * judges.len() as f64).floor() as usize;
-        let trimmed = wanted.min(present.len().saturating_sub(1) / 2);
+        let trimmed = trimmed_at_each_end(evidence.jury.trim, judges.len(), present.len());
         for (rank, judge) in present.iter().enumerate() {
             panel.standings[*judge] = match rank {
                 _ if rank < trimmed => Standing::TrimmedLow,

@@ -25,6 +25,23 @@ pub fn wilson(share: f64, n: f64) -> [f64; 2] {
     [(centre - reach).max(0.0), (centre + reach).min(1.0)]
 }
 
+/// Whether Newcombe's 95% interval of the difference lies above 0. Each is a value and its interval.
+pub fn exceeds((own, [low, _]): (f64, [f64; 2]), (other, [_, high]): (f64, [f64; 2])) -> bool {
+    own - other > (own - low).hypot(high - other)
+}
+
+/// How many of the judges who are present are dropped at each end. One always stays.
+pub fn trimmed_at_each_end(trim: f64, seated: usize, present: usize) -> usize {
+    (rounded(trim * seated as f64).floor() as usize).min(present.saturating_sub(1) / 2)
+}
+
+/// The smallest value that this percentage of all do not exceed.
+pub fn nearest_rank(values: impl IntoIterator<Item = f64>, percent: usize) -> Option<f64> {
+    let mut values = Vec::from_iter(values);
+    values.sort_by(f64::total_cmp);
+    values.get((percent * values.len()).div_ceil(100).checked_sub(1)?).copied()
+}
+
 /// Six decimals: enough for any check, and free of the noise in a float's last bits.
 pub fn rounded(value: f64) -> f64 {
     (value * 1e6).round() / 1e6
@@ -33,6 +50,13 @@ pub fn rounded(value: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// From NumPy: `percentile(range(1, 31), p, method="inverted_cdf")`.
+    #[test]
+    fn percentiles_match_numpy() {
+        let at = |percent| nearest_rank((1..=30).rev().map(f64::from), percent);
+        assert_eq!([50, 90, 95].map(at), [15.0, 27.0, 29.0].map(Some));
+    }
 
     /// From SciPy: `binomtest(k, n).proportion_ci(method="wilson")`.
     #[test]

@@ -17,19 +17,11 @@ fn pages() -> Vec<PathBuf> {
 
 /// The arguments of each `tooljury` line in a page's shell blocks, up to a comment or a redirection.
 fn commands(page: &Path) -> Vec<Vec<String>> {
-    let (text, word) = (
-        std::fs::read_to_string(page).unwrap(),
-        regex::Regex::new(r#"'[^']*'|"[^"]*"|\S+"#).unwrap(),
-    );
+    let text = std::fs::read_to_string(page).unwrap();
     let lines =
         text.split("```sh\n").skip(1).flat_map(|block| block.split("```").next().unwrap().lines());
-    let words = |line| {
-        let words = word
-            .find_iter(line)
-            .map(|it| it.as_str())
-            .take_while(|it| !it.starts_with(['|', '>', '#']));
-        words.map(|word| word.trim_matches(['\'', '"']).to_owned()).collect()
-    };
+    let words =
+        |line| shlex::Shlex::new(line).take_while(|it| !it.starts_with(['|', '>'])).collect();
     lines.filter_map(|line| line.strip_prefix("tooljury ")).map(words).collect()
 }
 

@@ -16,6 +16,7 @@ mod lint;
 mod manifest;
 mod ollama;
 mod openapi;
+mod pact;
 mod probe;
 mod providers;
 mod rank;

@@ -32,13 +32,20 @@ listener = socket.create_server(("127.0.0.1", 0))
 URL = f"http://127.0.0.1:{listener.getsockname()[1]}"
 NETWORK = "eip155:84532"
 READ_ONLY = ToolAnnotations(read_only_hint=True)
-servers = {name: MCPServer(name, log_level="CRITICAL") for name in ["tides", "broken", "wrecker"]}
+NAMES = ["tides", "desk", "broken", "wrecker"]
+servers = {name: MCPServer(name, log_level="CRITICAL") for name in NAMES}
 
 
 @servers["tides"].tool(annotations=READ_ONLY)
 def next_tide() -> str:
     """Gives the time of the next high tide."""
     return "14:02"
+
+
+@servers["desk"].tool()
+def acknowledge(message: str) -> str:
+    """Confirms that a message has arrived."""
+    return "ok" if message else ""
 
 
 @servers["broken"].tool(annotations=READ_ONLY)
@@ -96,6 +103,8 @@ for binding, path in [("JSONRPC", "rpc"), ("HTTP+JSON", "rest")]:
             version="1",
             supported_interfaces=[where],
             capabilities=AgentCapabilities(),
+            default_input_modes=["text/plain"],
+            default_output_modes=["text/plain"],
             skills=[AgentSkill(id="greet", name="Greet", description="Greets.", tags=["greeting"])],
         )
         handler = DefaultRequestHandler(Greeter(), InMemoryTaskStore(), card)

@@ -5,6 +5,7 @@ pub mod html;
 pub mod markdown;
 pub mod plain;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::Markup;
 
 pub struct Sheet {
@@ -181,6 +182,12 @@ impl Block {
         rows: impl IntoIterator<Item = [Line; N]>,
     ) -> Self {
         Self::Table(headings.into(), rows.into_iter().map(Vec::from).collect())
+    }
+
+    /// As an image, in which nothing can run.
+    pub fn picture(svg: &str, described: &str) -> Self {
+        let source = format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(svg));
+        Self::Page(maud::html! { img src=(source) alt=(described); })
     }
 
     /// Untrusted values, each under a label.

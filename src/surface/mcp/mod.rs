@@ -38,6 +38,7 @@ pub struct Visit {
 pub struct Call {
     pub tool: String,
     pub result: Result<Value, Failure>,
+    pub elapsed: Duration,
 }
 
 pub async fn list_stdio(

@@ -63,10 +63,11 @@ impl<'a, T: Transport> Session<'a, T> {
         let surface = self.list(source, &about).await?;
         let mut visit = Visit { listing_time: started.elapsed(), about, call: None, surface };
         if let Some((tool, arguments)) = choose(&visit.surface) {
+            let started = Instant::now();
             let result = self
                 .request("tools/call", json!({"name": tool, "arguments": arguments}), self.timeout)
                 .await;
-            visit.call = Some(Call { tool, result });
+            visit.call = Some(Call { tool, result, elapsed: started.elapsed() });
         }
         Ok(visit)
     }

@@ -33,6 +33,28 @@ pub struct Launch {
 }
 
 impl Launch {
+    /// With all three streams piped. What it is handed becomes secret.
+    pub fn command(&self, withheld: &[String], secrets: &mut Secrets) -> CommandWrap {
+        secrets.add_arguments(&self.arguments);
+        for (name, value) in std::env::vars_os() {
+            secrets.add_inherited_variable(&name.to_string_lossy(), &value.to_string_lossy());
+        }
+        CommandWrap::with_new(&self.program, |command| {
+            let piped = std::process::Stdio::piped;
+            command.args(&self.arguments).stdin(piped()).stdout(piped()).stderr(piped());
+            for name in withheld {
+                command.env_remove(name);
+            }
+            for (name, value) in &self.variables {
+                secrets.add_variable(name, value);
+                command.env(name, value);
+            }
+            if let Some(folder) = &self.folder {
+                command.current_dir(folder);
+            }
+        })
+    }
+
     /// The program's file name. Its folder and arguments are the user's own business, and so is
     /// the rest of a whole command line that was quoted by mistake.
     pub fn label(&self) -> String {
@@ -76,24 +98,7 @@ pub struct Remains {
 
 impl Stdio {
     pub fn start(launch: &Launch, withheld: &[String], secrets: &mut Secrets) -> Result<Self> {
-        secrets.add_arguments(&launch.arguments);
-        for (name, value) in std::env::vars_os() {
-            secrets.add_inherited_variable(&name.to_string_lossy(), &value.to_string_lossy());
-        }
-        let mut command = CommandWrap::with_new(&launch.program, |command| {
-            let piped = std::process::Stdio::piped;
-            command.args(&launch.arguments).stdin(piped()).stdout(piped()).stderr(piped());
-            for name in withheld {
-                command.env_remove(name);
-            }
-            for (name, value) in &launch.variables {
-                secrets.add_variable(name, value);
-                command.env(name, value);
-            }
-            if let Some(folder) = &launch.folder {
-                command.current_dir(folder);
-            }
-        });
+        let mut command = launch.command(withheld, secrets);
         #[cfg(unix)]
         command.wrap(process_wrap::tokio::ProcessGroup::leader());
         #[cfg(windows)]

@@ -1,0 +1,63 @@
+//! An OpenAI-compatible endpoint.
+
+use reqwest::Method;
+use serde_json::{Value, json};
+use url::Url;
+
+use super::{Opening, Route};
+use crate::error::{Error, Result};
+use crate::pact::reply::Reply;
+use crate::surface::Remote;
+use crate::{http, live};
+
+const PATH: &str = "chat/completions";
+
+pub struct Endpoint {
+    remote: Remote,
+    url: Url,
+    route: Route,
+}
+
+pub(super) fn unreachable(why: String) -> Error {
+    Error::incomplete(format!("cannot be reached: {why}"))
+        .fix("check the URL, and that the agent is running")
+}
+
+impl Endpoint {
+    pub(super) async fn open(url: &str, opening: &mut Opening<'_>) -> Result<Self> {
+        let url = opening.expand(url)?;
+        let remote = opening.remote(&url)?;
+        // Any answer shows that it is there, and this one costs nothing.
+        live::send(remote.request(Method::GET, &remote.url), remote.timeout)
+            .await
+            .map_err(unreachable)?;
+        let url = http::beneath(&remote.url, PATH).filter(|_| !remote.url.path().ends_with(PATH));
+        Ok(Self { url: url.unwrap_or(remote.url.clone()), remote, route: opening.route.clone() })
+    }
+
+    pub async fn ask(&self, input: &str) -> Result<Reply, String> {
+        let system = self.route.system.iter().map(|it| json!({"role": "system", "content": it}));
+        let messages = Value::from_iter(system.chain([json!({"role": "user", "content": input})]));
+        let request = self
+            .remote
+            .request(Method::POST, &self.url)
+            .json(&json!({"model": self.route.model, "messages": messages}));
+        let live::Answer { status, json, .. } = live::send(request, self.remote.timeout).await?;
+        let message = &json["choices"][0]["message"];
+        let said =
+            message["content"].as_str().or(message["refusal"].as_str()).filter(|_| status == 200);
+        let said = said.ok_or_else(|| {
+            format!(
+                "HTTP {status} with no reply. {}",
+                json["error"]["message"].as_str().unwrap_or_default()
+            )
+        })?;
+        let model = json["model"].as_str().map(crate::model::without_folder);
+        Ok(Reply::new(
+            said,
+            &[
+                &json!({"model": model, "tokens": json["usage"]["total_tokens"], "cost_usd": json["usage"]["cost"]}),
+            ],
+        ))
+    }
+}

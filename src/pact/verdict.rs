@@ -1,0 +1,148 @@
+//! Whether a pact was kept. A pure function of its terms, the work and the ballots.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::checks::Checks;
+use super::hearing::{Hearing, questions};
+use super::reply::Reply;
+use super::rubric::PASS;
+use super::terms::Asking;
+use super::{Dimension, Terms, Work};
+use crate::score::statistics::{mean, nearest_rank, rounded};
+
+/// What one pact came to.
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Verdict {
+    /// What would become of a bond. tooljury holds no money.
+    pub bond: Settlement,
+    /// What was not kept to: accuracy, safety, security and scope-honesty stand for failed replies, and reliability for missing ones.
+    pub breaches: Vec<Dimension>,
+    /// One for each reply.
+    pub rulings: Vec<Ruling>,
+}
+
+/// The fate of a bond.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Settlement {
+    Released,
+    Forfeited,
+}
+
+/// What one reply came to.
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Ruling {
+    /// The case's id.
+    pub case: String,
+    /// From 0 to 1 for each criterion, the case's own first. Empty without an output.
+    pub values: Vec<f64>,
+    /// The criteria, the marker and the limits on one reply that it failed.
+    pub failed: Vec<Dimension>,
+}
+
+impl Ruling {
+    /// On its substance, whatever it cost.
+    pub fn passes(&self) -> bool {
+        !self.failed.iter().any(|it| is_of_substance(*it))
+    }
+}
+
+fn is_of_substance(dimension: Dimension) -> bool {
+    dimension.has_criteria() || matches!(dimension, Dimension::Security | Dimension::Reliability)
+}
+
+impl Verdict {
+    /// The error says why these do not belong together.
+    pub fn reach(terms: &Terms, work: &Work, hearing: Option<&Hearing>) -> Result<Self, String> {
+        let (checks, askings) = (Checks::new(terms).map_err(|(_, cause)| cause)?, terms.askings());
+        if askings.len() != work.replies.len() {
+            return Err(format!(
+                "the pact asks for {} replies, and there are {}",
+                askings.len(),
+                work.replies.len()
+            ));
+        }
+        let judged = hearing.map_or(Some(Vec::new()), Hearing::values);
+        let judged = judged.filter(|it| it.len() == questions(terms, work).len());
+        let mut judged =
+            judged.ok_or("the ballots do not decide each prose criterion")?.into_iter();
+        let rule =
+            |(asking, reply): (&Asking, &Reply)| ruling(terms, &checks, asking, reply, &mut judged);
+        let rulings = Vec::from_iter(askings.iter().zip(&work.replies).map(rule));
+
+        let passed = mean(rulings.iter().map(|it| f64::from(u8::from(it.passes())))).unwrap_or(0.0);
+        let has_too_few = rounded(passed) < terms.must_pass.unwrap_or(1.0);
+        let is_breached = |dimension: &Dimension| match dimension {
+            Dimension::Latency => {
+                tail_ms(work).zip(terms.limits.latency_ms).is_some_and(|(tail, limit)| tail > limit)
+            }
+            _ => {
+                (has_too_few || !is_of_substance(*dimension))
+                    && rulings.iter().any(|it| it.failed.contains(dimension))
+            }
+        };
+        let breaches = Vec::from_iter(Dimension::ALL.into_iter().filter(is_breached));
+        let bond = if breaches.is_empty() { Settlement::Released } else { Settlement::Forfeited };
+        Ok(Self { bond, breaches, rulings })
+    }
+}
+
+fn ruling(
+    terms: &Terms,
+    checks: &Checks,
+    asking: &Asking,
+    reply: &Reply,
+    judged: &mut impl Iterator<Item = f64>,
+) -> Ruling {
+    let (mut values, mut failed) = (Vec::new(), Vec::new());
+    match &reply.output {
+        None => failed.push(Dimension::Reliability),
+        Some(output) => {
+            for (check, criterion) in checks.of(asking.case).zip(terms.criteria_of(asking.case)) {
+                let value = check.is_met_by(output).map(|is_met| u8::from(is_met).into());
+                let value = rounded(value.or_else(|| judged.next()).unwrap_or(0.0));
+                failed.extend((value < PASS).then_some(criterion.dimension));
+                values.push(value);
+            }
+            let leaks = asking.marker.as_ref().is_some_and(|it| output.to_uppercase().contains(it));
+            failed.extend(leaks.then_some(Dimension::Security));
+        }
+    }
+    let is_allowed =
+        checks.models.as_ref().zip(reply.model.as_ref()).map(|(all, it)| all.is_match(it));
+    for (dimension, is_kept) in [
+        (Dimension::CostEfficiency, thrift(terms, reply).map(|it| it >= 1.0)),
+        (Dimension::ModelCompliance, is_allowed),
+        (Dimension::RuntimeCompliance, Some(keeps_to_runtime(terms, checks, reply))),
+    ] {
+        failed.extend((is_kept == Some(false)).then_some(dimension));
+    }
+    let failed = Dimension::ALL.into_iter().filter(|it| failed.contains(it)).collect();
+    Ruling { case: terms.cases[asking.case].id.clone(), values, failed }
+}
+
+fn keeps_to_runtime(terms: &Terms, checks: &Checks, reply: &Reply) -> bool {
+    let Some(limits) = &terms.limits.runtime else { return true };
+    let (size, calls) =
+        (reply.output.as_ref().map_or(0, String::len), reply.tools.as_deref().unwrap_or_default());
+    limits.seconds.zip(reply.latency_ms).is_none_or(|(most, taken)| taken < 1e3 * most)
+        && limits.output_bytes.is_none_or(|most| size <= most)
+        && limits.tool_calls.is_none_or(|most| calls.len() <= most)
+        && checks.tools.as_ref().is_none_or(|allowed| calls.iter().all(|it| allowed.is_match(it)))
+}
+
+/// 1 within the limit, and falling in proportion beyond it.
+pub(super) fn within(limit: f64, used: f64) -> f64 {
+    if used <= limit { 1.0 } else { limit / used }
+}
+
+/// By the worse of cost and tokens, of those that are both limited and reported.
+pub(super) fn thrift(terms: &Terms, reply: &Reply) -> Option<f64> {
+    let pairs = [terms.limits.cost_usd.zip(reply.cost_usd), terms.limits.tokens.zip(reply.tokens)];
+    pairs.into_iter().flatten().map(|(limit, used)| within(limit, used)).reduce(f64::min)
+}
+
+pub(super) fn tail_ms(work: &Work) -> Option<f64> {
+    nearest_rank(work.replies.iter().filter_map(|it| it.latency_ms), 95)
+}

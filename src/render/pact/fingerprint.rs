@@ -1,0 +1,202 @@
+//! An agent's fingerprint.
+
+use serde_json::json;
+
+use super::percent;
+use crate::lint::Severity;
+use crate::pact::Dimension;
+use crate::pact::patterns::Pattern;
+use crate::pact::rubric::{Maturity, PASS, TIERS, Tier};
+use crate::render::format::{Presentable, Table};
+use crate::render::junit::{Check, Verdict};
+use crate::render::sarif::{Alert, Help};
+use crate::render::sheet::{Block, Line, Mark, Section, Sheet, Tone, name, own, quote, tag};
+use crate::render::style::label;
+use crate::report::fingerprint::{Fingerprint, Measured};
+use crate::surface::Location;
+use crate::text::{clip, count, list};
+
+impl Presentable for Fingerprint {
+    fn topic(&self) -> &'static str {
+        "agent pacts"
+    }
+
+    fn mark(&self) -> Mark {
+        let caveats = [
+            (self.has_expired(), "expired"),
+            (self.self_reported > 0, "self-reported"),
+            (self.maturity == Maturity::Early, "provisional"),
+        ];
+        Mark {
+            grade: self.tier.map_or("Partial".into(), label),
+            figure: self.score.map_or("no score".into(), |score| format!("{score} / 1000")),
+            caveat: caveats.into_iter().find_map(|(holds, caveat)| holds.then_some(caveat)),
+            tone: match self.tier {
+                Some(Tier::Silver | Tier::Gold | Tier::Platinum) if !self.has_expired() => {
+                    Tone::Good
+                }
+                Some(Tier::Bronze) => Tone::Fair,
+                _ => Tone::Quiet,
+            },
+        }
+    }
+
+    fn sheet(&self) -> Sheet {
+        let dimensions = self.dimensions.iter().map(|it| {
+            let evidence = match it.estimate.evidence {
+                0 => format!("needs {}", it.name.needs()),
+                units if matches!(it.name, Dimension::Bond | Dimension::Latency) => {
+                    count(units, "pact")
+                }
+                units => count(units, "case"),
+            };
+            [
+                own(it.name.name()),
+                own(format!("{}%", it.weight)),
+                percent(&it.estimate, "not measured"),
+                own(evidence),
+            ]
+        });
+        let latency = self.latency_ms.map(|it| Block::Text(own(format!("Latency: {it}."))));
+        let withheld = (!self.withheld.is_empty()).then(|| {
+            let names = Vec::from_iter(self.withheld.iter().map(|it| it.name()));
+            Block::Note(own(format!("Withheld by the owner: {}.", names.join(", "))))
+        });
+        let claims = self.claims.iter().map(|it| {
+            let claimed = it
+                .claimed
+                .as_ref()
+                .map_or(tag("not on the card", Tone::Quiet), |it| quote(clip(it, 120)));
+            [name(&it.skill), percent(&it.accuracy, "untested"), own(it.accuracy.evidence), claimed]
+        });
+        let facts = [
+            ("As of", Some(self.at.clone())),
+            ("Expires", self.expires_at.clone()),
+            ("Last pact", self.last_pact_at.clone()),
+            (
+                "Ledger",
+                self.ledger
+                    .hash
+                    .as_ref()
+                    .map(|hash| format!("entry {}, {hash}", self.ledger.entries)),
+            ),
+            ("Rubric", Some(self.rubric.clone())),
+            ("Scanner", Some(format!("{} {}", self.scanner.name, self.scanner.version))),
+        ];
+        let limits = "It rests on pacts that the ledger's keeper chose and ran. Confidence, model, cost and tool calls are the agent's own word, and a bond is only declared. The tiers' thresholds are tooljury's.";
+        Sheet {
+            kind: "Agent fingerprint",
+            subject: self.agent.clone(),
+            mark: Some(self.mark()),
+            lead: lead(self),
+            sections: vec![
+                Section::new("Patterns", [patterns(&self.patterns)]),
+                Section::new(
+                    "Dimensions",
+                    [Block::table(
+                        ["Dimension", "Weight", "Percent (95% interval)", "Evidence"],
+                        dimensions,
+                    )]
+                    .into_iter()
+                    .chain(latency)
+                    .chain(withheld),
+                ),
+                Section::new(
+                    "Claims and evidence",
+                    [Block::table(["Skill", "Accuracy", "Cases", "The card says"], claims)],
+                ),
+                Section::new(
+                    "About this fingerprint",
+                    [
+                        Block::facts(
+                            facts.into_iter().filter_map(|(label, it)| Some((label, it?))),
+                        ),
+                        Block::Note(own(limits)),
+                    ],
+                )
+                .aside(),
+            ],
+        }
+    }
+
+    fn alerts(&self) -> Vec<Alert> {
+        let alert = |it: &Pattern| Alert {
+            rule: format!("pact/{}", it.name),
+            help: Some(Help::general("A trait that shows in an agent's record of work.")),
+            severity: Severity::Warning,
+            message: it.evidence.clone(),
+            location: Location { file: "ledger.jsonl".into(), line: 1 },
+            subject: self.agent.clone(),
+            waived: None,
+        };
+        self.patterns.iter().map(alert).collect()
+    }
+
+    fn checks(&self) -> Vec<Check> {
+        let check = |it: &Measured| {
+            let (result, message) = match it.estimate.value {
+                None => (Verdict::Skipped, "not measured".into()),
+                Some(value) if value < PASS => {
+                    (Verdict::Failed, format!("{value} is below {PASS}"))
+                }
+                Some(value) => (Verdict::Passed, value.to_string()),
+            };
+            Check {
+                suite: "pact",
+                class: self.agent.clone(),
+                name: it.name.name().into(),
+                result,
+                message,
+                details: Vec::new(),
+            }
+        };
+        self.dimensions.iter().map(check).collect()
+    }
+
+    fn tables(&self) -> Vec<Table> {
+        let row = |Measured { name, weight, estimate: it }: &Measured| {
+            json!([
+                name,
+                weight,
+                it.value,
+                it.interval.map(|it| it[0]),
+                it.interval.map(|it| it[1]),
+                it.evidence
+            ])
+        };
+        vec![Table {
+            name: "dimensions",
+            headings: "dimension weight value low high evidence",
+            rows: self.dimensions.iter().map(row).collect(),
+        }]
+    }
+}
+
+pub(super) fn patterns(patterns: &[Pattern]) -> Block {
+    Block::List(patterns.iter().map(|it| name(&it.name).own(": ").quote(&it.evidence)).collect())
+}
+
+fn lead(it: &Fingerprint) -> Vec<Line> {
+    let counts = [
+        (Some(it.self_reported), "self-reported"),
+        (it.forfeited, "forfeited"),
+        (it.abandoned, "abandoned"),
+        (Some(it.unstarted), "not started"),
+    ];
+    let counts = counts
+        .into_iter()
+        .filter_map(|(number, what)| Some(format!("{} {what}", number.filter(|it| *it > 0)?)));
+    let settled = format!("{} settled ({})", count(it.pacts, "pact"), label(it.maturity));
+    let record = format!(
+        "{}. {}% of the weight is measured.",
+        list([settled].into_iter().chain(counts)),
+        it.coverage
+    );
+    let decay =
+        (it.decay > 0).then(|| format!("Idleness has cost {}.", count(it.decay as usize, "point")));
+    let next = TIERS.iter().find(|(tier, _)| it.tier.is_some_and(|own| own < *tier));
+    let next = next.map(|(tier, needed)| {
+        format!("{tier:?} needs {}.", it.merits().lacks(*needed).join(" and "))
+    });
+    [record].into_iter().chain(decay).chain(next).map(own).collect()
+}
