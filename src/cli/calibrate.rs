@@ -93,7 +93,7 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
         .try_for_each(|folder| super::study::save(&study, &cases, folder, console))?;
 
     let (mut result, mut shown) =
-        (serde_json::json!(calibration), render::study::calibration(&calibration));
+        (serde_json::json!(calibration), render::calibration::summary(&calibration));
     if args.study {
         result["study"] = serde_json::json!(*study);
         shown += &format!("\n{}", render::study::summary(&study));

@@ -4,7 +4,7 @@ use super::page_args::PageArgs;
 use super::reports;
 use crate::console::Console;
 use crate::error::{Exit, Result};
-use crate::render::{comparison, comparison_sheet};
+use crate::render::comparison;
 use crate::report::compare::Comparison;
 
 /// Say whether two reports compare, and test the difference on their common tasks
@@ -27,6 +27,6 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     args.page.spare(&[&args.a, &args.b])?;
     let ((a, _), (b, _)) = (reports::open(&args.a, console)?, reports::open(&args.b, console)?);
     let comparison = Comparison::of(&a, &b);
-    args.page.deliver(&comparison, comparison::summary, comparison_sheet::sheet)?;
+    args.page.deliver(&comparison, comparison::summary, comparison::sheet)?;
     Ok(Exit::Done)
 }

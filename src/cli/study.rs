@@ -4,7 +4,7 @@ use super::page_args::PageArgs;
 use super::{output, reports};
 use crate::console::Console;
 use crate::error::{Exit, Result};
-use crate::render::{study, study_files, study_sheet};
+use crate::render::{study, study_files};
 use crate::study::{Case, Study};
 use crate::text;
 
@@ -33,7 +33,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let cases = Case::pool(reports.collect::<Result<_>>()?);
     let found = Study::of(&cases);
     args.out_dir.iter().try_for_each(|folder| save(&found, &cases, folder, console))?;
-    args.page.deliver(&found, study::summary, study_sheet::sheet)?;
+    args.page.deliver(&found, study::summary, study::sheet)?;
     Ok(Exit::Done)
 }
 
@@ -41,7 +41,7 @@ pub fn save(study: &Study, cases: &[Case], folder: &Path, console: &Console) -> 
     let mut files = study_files::files(study, cases);
     files.push((
         "index.html".into(),
-        crate::render::sheet::html::page(&study_sheet::sheet(study)).into_bytes(),
+        crate::render::sheet::html::page(&study::sheet(study)).into_bytes(),
     ));
     files.iter().try_for_each(|(name, bytes)| output::deliver(bytes, Some(&folder.join(name))))?;
     console.note(format!("Wrote {} to {}", text::count(files.len(), "file"), folder.display()));

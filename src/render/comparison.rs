@@ -1,50 +1,163 @@
-//! Two reports side by side, for the terminal.
+//! Two reports side by side.
 
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::style::{
-    BOLD, CAUTION, DIM, column, difference, figure, foreign, label, p_value, paint,
-};
-use super::tables::table;
+use super::sheet::{Block, Line, Mark, Section, Sheet, Tone, name, own, plain, quote, tag};
+use super::style::{difference, figure, label, p_value};
 use crate::jury::discrepancy::Discrepancy;
 use crate::report::compare::{Comparison, Finding, Paired, Side};
 use crate::text::{self, count};
 
-const SHOWN: usize = 8;
+/// How many rules, tools and tasks the terminal shows.
+const BRIEFLY: usize = 8;
 
-pub fn summary(comparison: &Comparison) -> String {
-    let sections = [
-        verdict(comparison),
-        sides(&comparison.a, &comparison.b),
-        configuration(&comparison.configuration),
-        declarations(comparison),
-        comparison.paired.as_ref().map(by_tool).unwrap_or_default(),
-        comparison.paired.as_ref().map(flipped).unwrap_or_default(),
-    ];
-    Vec::from_iter(sections.into_iter().filter(|section| !section.is_empty())).join("\n")
+pub fn sheet(comparison: &Comparison) -> Sheet {
+    sheet_of(comparison, usize::MAX)
 }
 
+pub fn summary(comparison: &Comparison) -> String {
+    plain::text(&sheet_of(comparison, BRIEFLY))
+}
+
+/// The finding alone.
 pub fn verdict(comparison: &Comparison) -> String {
-    let standing = match comparison.comparable {
-        true => paint(BOLD, "Comparable."),
-        false => {
-            paint(CAUTION.bold(), format!("Not comparable: {}.", comparison.reasons.join("; ")))
-        }
-    };
-    let mut text = format!("{standing}\n{}\n", meaning(comparison.finding));
-    if let Some(Paired { difference: change, .. }) =
-        comparison.paired.as_ref().filter(|_| comparison.finding != Finding::Unrelated)
-    {
-        text += &format!("On the common tasks: {}\n", difference(change));
-        let mut notes =
-            vec![format!("A change under {:.1} points could go unseen.", change.detectable)];
-        if 2 * change.tasks < comparison.a.tasks.min(comparison.b.tasks) {
-            notes.push("Few tasks are common; `scan --baseline` keeps more.".into());
-        }
-        text += &format!("{}\n", paint(DIM, notes.join(" ")));
+    lead(comparison).iter().map(|it| plain::line(it) + "\n").collect()
+}
+
+pub fn configuration(found: &[Discrepancy]) -> String {
+    plain::block(&juries(found))
+}
+
+/// `None` where the gap on common tasks would mean nothing.
+fn paired(comparison: &Comparison) -> Option<&Paired> {
+    comparison.paired.as_ref().filter(|_| comparison.finding != Finding::Unrelated)
+}
+
+fn lead(comparison: &Comparison) -> Vec<Line> {
+    let mut lead = vec![own(meaning(comparison.finding))];
+    lead.push(own(match comparison.comparable {
+        true => "The scores are comparable.".into(),
+        false => format!("The scores are not comparable: {}.", comparison.reasons.join("; ")),
+    }));
+    if let Some(Paired { difference: it, .. }) = paired(comparison) {
+        lead.push(own(format!("On the common tasks: {}.", difference(it))));
+        let are_few = 2 * it.tasks < comparison.a.tasks.min(comparison.b.tasks);
+        let advice =
+            if are_few { " Few tasks are common; `scan --baseline` keeps more." } else { "" };
+        lead.push(own(format!(
+            "A change under {:.1} points could go unseen.{advice}",
+            it.detectable
+        )));
     }
-    text
+    lead
+}
+
+fn juries(found: &[Discrepancy]) -> Block {
+    let rows = found.iter().map(|it| {
+        [
+            name(&it.what),
+            name(setting(&it.a)),
+            name(setting(&it.b)),
+            own(if it.configured { "configured" } else { "observed" }),
+        ]
+    });
+    Block::table(["Differs", "A", "B", "How"], rows)
+}
+
+fn sheet_of(comparison: &Comparison, most: usize) -> Sheet {
+    let (a, b) = (&comparison.a, &comparison.b);
+    let (grade, words, tone) = match comparison.finding {
+        Finding::Improved => ("↑", "Improved", Tone::Good),
+        Finding::Regressed => ("↓", "Regressed", Tone::Poor),
+        Finding::NoRealChange => ("=", "No real change", Tone::Quiet),
+        Finding::Undecided => ("?", "Undecided", Tone::Quiet),
+        Finding::JudgeSensitivity => ("≠", "Judge sensitivity", Tone::Quiet),
+        Finding::Unrelated => ("≠", "Unrelated", Tone::Quiet),
+    };
+    let caveat = (!comparison.comparable).then_some("not comparable");
+    let sides = rows(a, b).into_iter().map(|[label, a, b]| [own(label), quote(a), quote(b)]);
+    let tools = &comparison.tools;
+    let lists = [("Added", &tools.added), ("Removed", &tools.removed), ("Changed", &tools.changed)];
+    let lists = lists
+        .into_iter()
+        .filter(|(_, names)| !names.is_empty())
+        .map(|(how, names)| own(format!("{how}: ")).names(names, 40));
+    let rules =
+        comparison.defects.iter().take(most).map(|it| [name(&it.rule), own(it.new), own(it.gone)]);
+    let mut sections = vec![
+        Section::new("Scores", [Block::table(["", "A", "B"], sides)]),
+        Section::new("Juries", [juries(&comparison.configuration)]),
+        Section::new("Tools", [Block::List(lists.collect())]),
+        Section::new("Defects", [Block::table(["Rule", "New", "Gone"], rules)]),
+    ];
+    sections.extend(
+        paired(comparison).into_iter().flat_map(|it| [by_tool(it, most), flipped(it, most)]),
+    );
+    Sheet {
+        kind: "Comparison",
+        subject: if a.sources == b.sources {
+            a.sources.clone()
+        } else {
+            format!("{} → {}", a.sources, b.sources)
+        },
+        mark: Some(Mark { grade: grade.into(), figure: words.into(), caveat, tone }),
+        lead: lead(comparison),
+        sections,
+    }
+}
+
+fn expected(tool: &Option<String>) -> Line {
+    tool.as_ref().map_or(own("no call"), name)
+}
+
+fn by_tool(paired: &Paired, most: usize) -> Section {
+    let mut moved =
+        Vec::from_iter(paired.tools.iter().filter(|tool| tool.difference.change != 0.0));
+    moved.sort_by(|a, b| b.difference.change.abs().total_cmp(&a.difference.change.abs()));
+    let rows = moved.iter().take(most).map(|tool| {
+        let it = &tool.difference;
+        let change = tag(
+            format!("{:+.1}", it.change),
+            if it.change > 0.0 { Tone::Good } else { Tone::Poor },
+        );
+        let evidence =
+            format!("{:+.1} to {:+.1}, {}", it.interval[0], it.interval[1], p_value(it.p_value));
+        [
+            expected(&tool.tool),
+            own(format!("{:.1} → {:.1}", it.before, it.after)),
+            change,
+            own(evidence),
+            own(it.tasks),
+        ]
+    });
+    let note = own(format!(
+        "{} moved. Each has few tasks, and the p-values are not corrected for their number: read these as leads.",
+        count(moved.len(), "tool")
+    ));
+    Section::new(
+        "By tool",
+        [
+            Block::table(["Tool", "A → B", "Change", "95% interval", "Tasks"], rows),
+            Block::Note(note),
+        ],
+    )
+}
+
+fn flipped(paired: &Paired, most: usize) -> Section {
+    let steps = paired.flipped.iter().take(most).map(|flip| {
+        let [a, b] = flip.answers.each_ref().map(tally);
+        [
+            own("\"")
+                .quote(text::clip(&flip.request, 200))
+                .own("\" wants ")
+                .then(expected(&flip.expected))
+                .own("."),
+            own("A: ").name(a).own("; B: ").name(b),
+        ]
+    });
+    let title = format!("Tasks that flipped ({})", paired.flipped.len());
+    Section::new(title, [Block::Steps(steps.collect())])
 }
 
 pub(super) fn meaning(finding: Finding) -> &'static str {
@@ -89,72 +202,12 @@ pub(super) fn rows(a: &Side, b: &Side) -> Vec<[String; 3]> {
     rows
 }
 
-fn sides(a: &Side, b: &Side) -> String {
-    table(["", "A", "B"], rows(a, b))
-}
-
 pub(super) fn setting(value: &Value) -> String {
     match value {
         Value::Null => "none".into(),
         Value::String(text) => text.clone(),
         other => other.to_string(),
     }
-}
-
-pub fn configuration(found: &[Discrepancy]) -> String {
-    let section = |title: &str, configured: bool| {
-        let lines = found.iter().filter(|it| it.configured == configured).map(
-            |Discrepancy { what, a, b, .. }| {
-                format!(
-                    "  {}: {} → {}\n",
-                    foreign(what, 100),
-                    foreign(&setting(a), 100),
-                    foreign(&setting(b), 100)
-                )
-            },
-        );
-        titled(title, lines.collect())
-    };
-    section("Configured differently", true) + &section("Observed differently", false)
-}
-
-fn titled(title: &str, body: String) -> String {
-    if body.is_empty() { body } else { format!("{}\n{body}", paint(BOLD, title)) }
-}
-
-fn declarations(comparison: &Comparison) -> String {
-    let tools = &comparison.tools;
-    let lists = [("added", &tools.added), ("removed", &tools.removed), ("changed", &tools.changed)];
-    let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
-    let lists = lists.map(|(how, names)| {
-        format!("  {} {how}: {}\n", names.len(), text::inert(&text::list(names)))
-    });
-    let rules = comparison
-        .defects
-        .iter()
-        .take(SHOWN)
-        .map(|it| format!("  {}: {} new, {} gone\n", foreign(&it.rule, 60), it.new, it.gone));
-    titled("Tools", lists.collect()) + &titled("Defects", rules.collect())
-}
-
-fn by_tool(paired: &Paired) -> String {
-    let mut moved =
-        Vec::from_iter(paired.tools.iter().filter(|tool| tool.difference.change != 0.0));
-    let title = format!("By tool ({} moved; few tasks each, so read these as leads)", moved.len());
-    moved.sort_by(|a, b| b.difference.change.abs().total_cmp(&a.difference.change.abs()));
-    moved.truncate(SHOWN);
-    let names = column(moved.iter().map(|tool| tool.tool.as_deref().unwrap_or("(no call)")), 48);
-    let lines = moved.iter().zip(names).map(|(tool, name)| {
-        let it = &tool.difference;
-        format!(
-            "  {name}  {:>5.1} → {:>5.1}  {}, {}\n",
-            it.before,
-            it.after,
-            count(it.tasks, "task"),
-            p_value(it.p_value)
-        )
-    });
-    titled(&title, lines.collect())
 }
 
 pub(super) fn tally(answers: &IndexMap<String, usize>) -> String {
@@ -165,17 +218,4 @@ pub(super) fn tally(answers: &IndexMap<String, usize>) -> String {
             .map(|(answer, ballots)| format!("{ballots} × {}", text::clip(answer, 60))),
     )
     .join(", ")
-}
-
-fn flipped(paired: &Paired) -> String {
-    let lines = paired.flipped.iter().take(SHOWN).map(|flip| {
-        let [a, b] = flip.answers.each_ref().map(|answers| text::inert(&tally(answers)));
-        let expected = foreign(flip.expected.as_deref().unwrap_or("no call"), 48);
-        format!(
-            "  \"{}\" wants {expected}\n{}\n",
-            foreign(&flip.request, 70),
-            paint(DIM, format!("    A: {a}\n    B: {b}"))
-        )
-    });
-    titled(&format!("Tasks that flipped ({})", paired.flipped.len()), lines.collect())
 }

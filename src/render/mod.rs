@@ -1,8 +1,8 @@
 //! Renderings of a report. Each reads the report alone.
 
 mod badge;
+pub mod calibration;
 pub mod comparison;
-pub mod comparison_sheet;
 pub mod contest;
 mod csv;
 mod defects;
@@ -23,7 +23,6 @@ pub mod sheet;
 pub mod shown;
 pub mod study;
 pub mod study_files;
-pub mod study_sheet;
 mod style;
 pub mod suggestions;
 pub mod tables;

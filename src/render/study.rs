@@ -1,88 +1,174 @@
-//! A study and a calibration, for the terminal.
+//! A study of judges.
 
-use super::style::{BOLD, foreign, label, paint};
-use super::tables::table;
-use crate::calibrate::{Calibration, Row};
+use std::collections::HashMap;
+
+use super::heat_map::{self, Cell};
+use super::sheet::{Block, Section, Sheet, Tone, gauge, name, own, plain, quote};
+use super::style::label;
 use crate::score::statistics::mean;
-use crate::study::{Accuracy, Findings, JudgeRow, Study, TrimRow};
-use crate::text::count;
+use crate::study::{Findings, Study, TrimRow};
+use crate::text::{self, count};
+
+const MOST_JUDGES: usize = 40;
 
 pub fn summary(study: &Study) -> String {
-    let mut sections: Vec<_> = study.cases.iter().map(findings).collect();
-    let taus = || study.ranks.iter().filter_map(|row| row.kendall_tau);
-    if let Some(tau) = mean(taus()) {
-        let lowest = taus().fold(1.0, f64::min);
-        sections.push(format!("Rank stability across surfaces: Kendall's tau between two judges is {tau:.2} on average, and {lowest:.2} at the lowest.\n"));
-    }
-    sections.join("\n")
+    plain::text(&sheet(study))
 }
 
-pub(super) fn shown(value: Option<f64>, decimals: usize) -> String {
+pub fn sheet(study: &Study) -> Sheet {
+    let number = |index: usize| {
+        if study.cases.len() > 1 { format!(" {}", index + 1) } else { String::new() }
+    };
+    let mut sections = Vec::from_iter(
+        study.cases.iter().enumerate().flat_map(|(index, it)| case(it, &number(index))),
+    );
+    let ranks = study
+        .ranks
+        .iter()
+        .map(|row| [name(&row.a), name(&row.b), own(row.surfaces), own(shown(row.kendall_tau, 2))]);
+    let taus = || study.ranks.iter().filter_map(|row| row.kendall_tau);
+    let stability = mean(taus()).map(|tau| {
+        let lowest = taus().fold(1.0, f64::min);
+        Block::Text(own(format!("Across surfaces, Kendall's tau between two judges is {tau:.2} on average, and {lowest:.2} at the lowest.")))
+    });
+    sections.push(Section::new("Rank stability", stability));
+    sections.push(
+        Section::new(
+            "Rank stability by pair",
+            [Block::table(["Judge", "Against", "Surfaces", "Kendall's tau"], ranks)],
+        )
+        .aside(),
+    );
+    Sheet {
+        kind: "Judge study",
+        subject: text::list(study.cases.iter().map(|case| &case.name)),
+        mark: None,
+        lead: vec![own(
+            "How much of a score is the judge. Shares are in percent, and ranges are 95% intervals unless they say otherwise.",
+        )],
+        sections,
+    }
+}
+
+fn case(case: &Findings, number: &str) -> [Section; 4] {
+    let it = &case.summary;
+    let size = format!(
+        ": {}, {}, score {}.",
+        count(it.judges, "judge"),
+        count(it.tasks, "task"),
+        shown(it.score, 1)
+    );
+    let judges = case.judges.iter().map(|row| {
+        let [total, strictness, without] =
+            [row.total, row.strictness, row.score_without].map(|value| own(shown(value, 1)));
+        let flips = own(row.repeat_flips.map_or("-".into(), |flips| {
+            format!("{flips:.1}, ±{}", shown(row.repeat_deviation, 1))
+        }));
+        let accuracy =
+            gauge(row.accuracy, row.accuracy_low.zip(row.accuracy_high).map(Into::into), "none");
+        [name(&row.judge), accuracy, total, own(label(row.standing)), strictness, without, flips]
+    });
+    let trims = case.trims.iter().map(|row| {
+        [
+            own(count(row.jury_size, "judge")),
+            own(row.trimmed),
+            own(row.juries),
+            gauge(Some(row.score), None, ""),
+            own(spread(row)),
+        ]
+    });
+    let positions = case.positions.iter().map(|row| {
+        [
+            own(row.third),
+            gauge(Some(row.selection), Some([row.selection_low, row.selection_high]), ""),
+            own(row.tasks),
+        ]
+    });
+    [
+        Section::new(
+            format!("Judges{number}"),
+            [
+                Block::Text(name(&case.name).own(size)),
+                Block::List(figures(case).into_iter().map(own).collect()),
+                Block::table(
+                    [
+                        "Judge",
+                        "Accuracy",
+                        "Total",
+                        "Standing",
+                        "Strictness",
+                        "Score without",
+                        "Repeat flips",
+                    ],
+                    judges,
+                ),
+            ],
+        ),
+        Section::new(
+            format!("Agreement{number}"),
+            [
+                agreement(case),
+                Block::Note(own("The share of tasks on which two judges chose alike.")),
+            ],
+        ),
+        Section::new(
+            format!("Trim{number}"),
+            [Block::table(
+                ["Jury", "Off each end", "Juries", "Mean score", "Over all such juries"],
+                trims,
+            )],
+        ),
+        Section::new(
+            format!("Position{number}"),
+            [Block::table(["Third of the list", "Selection", "Tasks"], positions)],
+        ),
+    ]
+}
+
+fn agreement(case: &Findings) -> Block {
+    let judges = Vec::from_iter(case.judges.iter().take(MOST_JUDGES).map(|row| &*row.judge));
+    let pairs: HashMap<_, _> = case
+        .pairs
+        .iter()
+        .flat_map(|row| [((&*row.a, &*row.b), row), ((&*row.b, &*row.a), row)])
+        .collect();
+    let row = |a: &&str| {
+        let cell = |b: &&str| {
+            let pair = pairs.get(&(*a, *b))?;
+            let share = pair.agreement?;
+            Some(Cell {
+                share,
+                tone: Tone::of(share),
+                title: format!("{a} and {b}, on {}", count(pair.tasks, "task")),
+            })
+        };
+        (quote(a), judges.iter().map(cell).collect())
+    };
+    Block::Page(heat_map::grid(
+        "Agreement",
+        &judges,
+        judges.iter().filter(|_| judges.len() > 1).map(row).collect(),
+    ))
+}
+
+fn shown(value: Option<f64>, decimals: usize) -> String {
     value.map_or("-".into(), |value| format!("{value:.decimals$}"))
 }
 
-fn ranged(value: Option<f64>, low: Option<f64>, high: Option<f64>) -> String {
+pub(super) fn ranged(value: Option<f64>, low: Option<f64>, high: Option<f64>) -> String {
     value
         .zip(low.zip(high))
         .map_or("-".into(), |(value, (low, high))| format!("{value:.1} ({low:.1} to {high:.1})"))
 }
 
-fn findings(case: &Findings) -> String {
-    let it = &case.summary;
-    let heading = format!(
-        "{}: {}, {}, score {}",
-        foreign(&case.name, 80),
-        count(it.judges, "judge"),
-        count(it.tasks, "task"),
-        shown(it.score, 1)
-    );
-    let judge = |row: &JudgeRow| {
-        let noise = row
-            .repeat_flips
-            .map(|flips| format!("{flips:.1}% flip, ±{}", shown(row.repeat_deviation, 1)));
-        let [total, strictness, without] =
-            [row.total, row.strictness, row.score_without].map(|value| shown(value, 1));
-        let accuracy = ranged(row.accuracy, row.accuracy_low, row.accuracy_high);
-        [
-            row.judge.clone(),
-            total,
-            label(row.standing),
-            accuracy,
-            strictness,
-            without,
-            noise.unwrap_or("-".into()),
-        ]
-    };
-    let judges = table(
-        ["judge", "total", "standing", "accuracy", "strictness", "score without", "repeats"],
-        case.judges.iter().map(judge).collect(),
-    );
-    let trim = |row: &TrimRow| {
-        let [size, trimmed, juries] =
-            [row.jury_size, row.trimmed, row.juries].map(|number| number.to_string());
-        [size, trimmed, juries, format!("{:.1}", row.score), spread(row)]
-    };
-    let trims = table(
-        ["judges", "trimmed", "juries", "score", "range"],
-        case.trims.iter().map(trim).collect(),
-    );
-    let lines: String = figures(case).into_iter().map(|line| line + "\n").collect();
-    format!("{}\n\n{judges}\n{trims}\n{lines}", paint(BOLD, heading))
-}
-
-pub(super) fn spread(row: &TrimRow) -> String {
+fn spread(row: &TrimRow) -> String {
     let spread =
         |deviation| format!("{:.1} to {:.1}, deviation {deviation:.2}", row.lowest, row.highest);
     row.deviation.map(spread).unwrap_or_default()
 }
 
-pub(super) fn figures(case: &Findings) -> Vec<String> {
+fn figures(case: &Findings) -> Vec<String> {
     let it = &case.summary;
-    let thirds = Vec::from_iter(
-        case.positions
-            .iter()
-            .map(|row| format!("{:.1}% in the {} third", row.selection, row.third)),
-    );
     let lines = [
         it.agreement.map(|agreement| {
             let [choice, outcome] = [it.alpha_choice, it.alpha_outcome].map(|alpha| shown(alpha, 3));
@@ -92,59 +178,9 @@ pub(super) fn figures(case: &Findings) -> Vec<String> {
         it.variance_tasks.map(|tasks| {
             format!("Variance: {tasks:.1}% tasks, {}% judges, {}% their interplay.", shown(it.variance_judges, 1), shown(it.variance_interplay, 1))
         }),
-        (!thirds.is_empty()).then(|| format!("Selection by position: {}.", thirds.join(", "))),
         it.position_effect.map(|_| {
             format!("Within a tool, standing last instead of first changes it by {}.", ranged(it.position_effect, it.position_effect_low, it.position_effect_high))
         }),
     ];
     lines.into_iter().flatten().collect()
-}
-
-pub fn calibration(calibration: &Calibration) -> String {
-    let cell = |accuracy: Option<Accuracy>| {
-        accuracy.map_or("-".into(), |it| {
-            ranged(Some(it.value), Some(it.interval[0]), Some(it.interval[1]))
-        })
-    };
-    let row = |row: &Row| {
-        let standing = row.standing.map(label).unwrap_or_default();
-        [
-            row.id.clone(),
-            cell(row.selection),
-            cell(row.arguments),
-            cell(row.restraint),
-            row.missing.to_string(),
-            standing,
-        ]
-    };
-    let rows = calibration.judges.iter().chain([&calibration.jury]).map(row).collect();
-    let mut text = format!(
-        "{}: {} that want a call, {} that want none. Accuracy in percent, with its 95% interval.\n\n{}",
-        foreign(&calibration.data, 80),
-        count(calibration.call_items, "item"),
-        calibration.no_call_items,
-        table(["judge", "selection", "arguments", "restraint", "missing", "standing"], rows)
-    );
-    for check in &calibration.published {
-        text += &format!(
-            "\n{} of {} published `{}` verdicts are ours too.\n",
-            check.agreed, check.verdicts, check.category
-        );
-        let row = |it: &crate::calibrate::Disagreement| {
-            [
-                it.judge.clone(),
-                it.item.clone(),
-                if it.published { "right" } else { "wrong" }.into(),
-                label(it.outcome),
-                it.reason.clone(),
-            ]
-        };
-        if !check.differences.is_empty() {
-            text += &table(
-                ["judge", "item", "published", "ours", "why"],
-                check.differences.iter().take(40).map(row).collect(),
-            );
-        }
-    }
-    text
 }

@@ -75,7 +75,7 @@ fn another_jury_is_a_finding_about_judges_and_no_baseline() {
     let asked = bench.server.requests().len();
     against_baseline(&bench)
         .fails(2, "made by another jury")
-        .says("judge a: configured.temperature: 0.0 → 0.5");
+        .says("judge a: configured.temperature  0.0                  0.5 ");
     assert_eq!(bench.server.requests().len(), asked);
 
     bench.scan("b.json", &[]);

@@ -42,7 +42,8 @@ fn the_reports_jury_sits_if_the_user_has_it_and_differences_are_named() {
     bench.run(&RERUN).exits(0);
     assert_eq!(bench.sandbox.json("b.json")["jury"]["name"], "scripted");
     let said = bench.run(&[&RERUN[..], &["--jury", "small"]].concat()).exits(0).stdout.clone();
-    assert!(said.contains("  trim: 0.2 → 0.0\n  judge a: openai-compatible a → none\n"), "{said}");
+    let rows = "trim 0.2 0.0 configured judge a openai-compatible a none configured";
+    assert!(Vec::from_iter(said.split_whitespace()).join(" ").contains(rows), "{said}");
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn block(block: &Block) -> Option<String> {
             let step = |([what, how], number): (&[Line; 2], usize)| {
                 format!("{number}. {} {}\n", line(what), line(how))
             };
-            steps.iter().zip(1..).map(step).collect()
+            steps.iter().take(MOST_ROWS).zip(1..).map(step).join("") + &more(steps.len())
         }
         Block::Table(headings, rows) => {
             table_of(

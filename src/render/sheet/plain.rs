@@ -26,7 +26,7 @@ pub fn text(sheet: &Sheet) -> String {
     text
 }
 
-fn block(block: &Block) -> String {
+pub fn block(block: &Block) -> String {
     match block {
         Block::Text(text) => line(text) + "\n",
         Block::Note(text) => paint(DIM, line(text)) + "\n",
