@@ -13,10 +13,10 @@ use crate::text;
 pub struct SourceArgs {
     /// Files, URLs, or - for standard input: MCP servers, listings and client configurations,
     /// OpenAPI documents, A2A cards, function lists, saved help. Several form one surface
-    #[arg(value_name = "SOURCE", required_unless_present = "command")]
+    #[arg(value_name = "SOURCE", required_unless_present = "command", help_heading = None)]
     sources: Vec<String>,
     /// A stdio MCP server to start. It is only asked to list its tools
-    #[arg(last = true, value_name = "COMMAND")]
+    #[arg(last = true, value_name = "COMMAND", help_heading = None)]
     command: Vec<String>,
     #[command(flatten)]
     selection: Selection,

@@ -222,6 +222,12 @@ impl Entry {
         Self { section, term: term.trim().into(), description: description.into(), indent, margin }
     }
 
+    /// clap lets one stand under any heading.
+    pub fn is_operand(&self) -> bool {
+        let is_bracketed = self.term.starts_with(['<', '[']) && !self.term.contains([' ', '-']);
+        self.section == Section::Operands || (self.section == Section::Other && is_bracketed)
+    }
+
     fn has_commands(&self, indent: usize) -> bool {
         matches!(self.section, Section::Operands | Section::Commands)
             && indent == self.indent + 2

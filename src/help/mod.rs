@@ -62,7 +62,7 @@ impl Help {
             &page.usage,
             path.len(),
             &mut flags,
-            &Vec::from_iter(in_section(Section::Operands)),
+            &Vec::from_iter(page.entries.iter().filter(|entry| entry.is_operand())),
         );
         let commands = in_section(Section::Commands)
             .flat_map(|entry| commands_in(entry, &path))

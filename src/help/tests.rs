@@ -102,6 +102,8 @@ fn the_habits_of_some_programs_are_read() {
         assert_eq!(outline(&Help::parse(page)), outlined);
     }
     assert_eq!(Help::parse(pages[1].0).flags[0].description, "Only late ones.");
+    let under_options = Help::parse("Usage: shelf <BOOK>\n\nOptions:\n  <BOOK>  Its title\n");
+    assert_eq!(under_options.operands[0].description, "Its title");
     assert!(choices("(+|-)x", "").is_empty());
     let listed = "Where Possible values: - front - back: By the door - the small one - side [default: front]";
     assert_eq!(choices("<DESK>", listed), ["front", "back", "side"]);

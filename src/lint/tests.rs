@@ -73,6 +73,15 @@ fn a_sound_surface_is_clean_in_any_language() {
 }
 
 #[test]
+fn a_shell_word_is_a_name_and_a_made_up_one_is_not() {
+    let is_opaque = |name| {
+        rules_in(json!([tool(name, "Creates a new package in an existing folder.")]))
+            .contains(&"name-opaque".into())
+    };
+    assert_eq!(["init", "mkdir", "zorbl"].map(is_opaque), [false, false, true]);
+}
+
+#[test]
 fn a_description_on_the_wrong_tool_is_found() {
     let tools = json!([
         tool("renew_loan", "Pays a fine by card."),

@@ -1,5 +1,6 @@
 //! A command-line program's scorecard. It may be a stranger's, so even its labels are untrusted.
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::format::{Presentable, Table};
@@ -27,8 +28,8 @@ impl Presentable for Scorecard {
         };
         let is_partial = self.summary.error > 0 || (self.is_ours() && self.principles().len() < 8);
         Mark {
-            grade: "Score".into(),
-            figure: format!("{score} / 100"),
+            grade: format!("{score}%"),
+            figure: self.standing().into(),
             caveat: is_partial.then_some("partial"),
             tone,
         }
@@ -52,9 +53,12 @@ impl Presentable for Scorecard {
                 .quote(self.audience_reason.as_deref().unwrap_or("no reason given")),
         };
         let of = |statuses: &'static [Status]| {
-            statuses
-                .iter()
-                .flat_map(|status| self.results.iter().filter(|row| row.status == *status))
+            statuses.iter().flat_map(|status| {
+                self.results
+                    .iter()
+                    .filter(|row| row.status == *status)
+                    .sorted_by_key(|row| row.tier)
+            })
         };
         let steps = of(&[Status::Fail, Status::Warn]).map(|row| {
             [status(row).own(" ").quote(&row.label).own(": ").name(&row.id), quote(evidence(row))]

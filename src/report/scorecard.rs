@@ -97,6 +97,14 @@ impl Scorecard {
         }
     }
 
+    pub fn standing(&self) -> &'static str {
+        if self.badge.score_pct >= self.formula().floor() {
+            "meets the floor"
+        } else {
+            "below the floor"
+        }
+    }
+
     pub fn principles(&self) -> Vec<&str> {
         self.results
             .iter()
@@ -171,9 +179,7 @@ impl Recomputable for Scorecard {
         Entry {
             name: self.tool.name.clone(),
             value: Some(self.badge.score_pct.into()),
-            grade: Some(
-                if self.badge.eligible { "meets the floor" } else { "below the floor" }.into(),
-            ),
+            grade: Some(self.standing().into()),
             reason: (self.summary.error > 0).then(|| "some of its probes could not be run".into()),
             league: Some(League::new("Command-line audits", basis)),
             ..Entry::default()

@@ -75,6 +75,7 @@ fn the_help_of_real_programs_is_scanned() {
         sandbox.run(&["surface", "--cli", program, "--yes", "--out", "tools.json"]).exits(0);
         let report =
             sandbox.run(&["scan", "tools.json", "--jury", "lexical", "--json"]).exits(0).json();
+        assert!(!report["defects"].to_string().contains("name-opaque"), "{program}");
         let found = report["surface"]["tools"]
             .as_array()
             .unwrap()

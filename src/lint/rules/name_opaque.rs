@@ -15,6 +15,9 @@ pub static RULE: Rule = Rule {
 };
 
 const STAND_INS: &str = "tool fn func function op cmd command endpoint foo bar baz tmp";
+/// No dictionary has these, and every model knows them.
+const SHELL_WORDS: &str =
+    "auth cd config cp diff env exec fmt grep init ls mkdir mv ps pwd rm rmdir";
 
 fn check(tool: &Entry) -> Vec<Spot> {
     let name = &tool.wording.name;
@@ -22,14 +25,15 @@ fn check(tool: &Entry) -> Vec<Spot> {
         return Vec::new();
     }
     let is_described = |word: &String| tool.wording.terms.contains(&words::stem(word));
+    let is_known = |word: &String| words::is_english(word) || words::is_among(word, SHELL_WORDS);
     let is_code = |word: &String| {
         let is_pronounceable = word.len() > 2 && word.contains(['a', 'e', 'i', 'o', 'u', 'y']);
         words::is_among(word.trim_end_matches(char::is_numeric), STAND_INS)
             || (!is_described(word)
                 && (word.contains(char::is_numeric) || !is_pronounceable)
-                && !words::is_english(word))
+                && !is_known(word))
     };
-    let is_unknown = |word: &String| !words::is_english(word) && !is_described(word);
+    let is_unknown = |word: &String| !is_known(word) && !is_described(word);
     let is_opaque =
         name.iter().all(is_code) || (name.iter().all(is_unknown) && is_foreign_to_its_prose(tool));
     at("/name", is_opaque.then(|| "the name does not say what the tool does".into()))
