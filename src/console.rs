@@ -58,12 +58,10 @@ impl Console {
     /// On one line, for a program.
     pub fn error_as_json(&self, error: &Error) {
         let inert = |words: &str| Vec::from_iter(words.lines().map(text::inert)).join("\n");
-        let kind = if error.exit == Exit::Incomplete {
-            "incomplete"
-        } else if error.exit == Exit::GateFailed {
-            "check-failed"
-        } else {
-            "bad-input"
+        let kind = match error.exit {
+            Exit::Incomplete => "incomplete",
+            Exit::GateFailed => "check-failed",
+            _ => "bad-input",
         };
         let line = json!({"error": true, "kind": kind, "message": inert(&error.cause), "fix": error.fix.as_deref().map(inert), "exit_code": error.exit as u8});
         self.say(line.to_string());

@@ -8,6 +8,8 @@ use url::{Host, Url};
 use crate::error::{Error, Result};
 use crate::files;
 
+/// Where x402 asks for payment.
+pub const PAYMENT_HEADER: &str = "payment-required";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// A client for `target` and what it leads to, which trusts the system's certificate roots.

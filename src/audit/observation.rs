@@ -54,7 +54,7 @@ impl Observation {
             run_if(with_json(UNKNOWN_FLAG).filter(|_| !unknown_flag.succeeded())).await?;
         let pages = match &help {
             Some(help) if asks_commands => Some(program.pages(help, 2, console).await?),
-            Some(help) if help.commands.iter().any(|command| !command.is_built_in()) => None,
+            Some(help) if help.own_commands().next().is_some() => None,
             _ => Some(Vec::new()),
         };
         Ok(Self {

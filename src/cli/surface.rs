@@ -61,12 +61,8 @@ async fn of_program(
             .about(name)
             .fix("save its help to a file, and name that")
     })?;
-    let commands = text::list(
-        top.commands
-            .iter()
-            .filter(|command| depth > 0 && !command.is_built_in())
-            .map(|command| &command.name),
-    );
+    let commands =
+        text::list(top.own_commands().filter(|_| depth > 0).map(|command| &command.name));
     if !commands.is_empty() && !options.may_start_servers {
         console.say(format!("`{name} COMMAND --help` would be run for {commands}, and for the commands below them. One that ignores --help would do its work."));
         if !console.confirm("Go ahead?").await {

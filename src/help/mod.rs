@@ -78,6 +78,13 @@ impl Help {
             .find(|flag| flag.names.iter().any(|name| words::is_among(name, spellings)))
     }
 
+    /// Without those that are about the program itself.
+    pub fn own_commands(&self) -> impl Iterator<Item = &Command> {
+        self.commands.iter().filter(|command| {
+            !words::is_among(&command.name, "help completion completions complete")
+        })
+    }
+
     pub fn lists(&self, names: &str) -> bool {
         self.commands.iter().any(|command| words::is_among(&command.name, names))
     }
@@ -107,13 +114,6 @@ impl Help {
             is_example
         };
         self.text.lines().filter(|line| is_example(line)).map(str::trim).collect()
-    }
-}
-
-impl Command {
-    /// One that is about the program itself.
-    pub fn is_built_in(&self) -> bool {
-        words::is_among(&self.name, "help completion completions complete")
     }
 }
 

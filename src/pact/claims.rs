@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Dimension;
 use super::ledger::Settled;
-use super::measure::{self, Estimate};
+use super::measure::{Estimate, Finding};
 use crate::error::Result;
 use crate::secrets::Secrets;
 use crate::surface::Surface;
@@ -46,13 +46,11 @@ pub fn read_card(path: &Path) -> Result<Card> {
     Ok(card(&surface, &Secrets::default()))
 }
 
-pub fn of(pacts: &[Settled]) -> Vec<Claim> {
+pub fn of(pacts: &[Settled], findings: &[Finding]) -> Vec<Claim> {
     let card = pacts.iter().rev().find_map(|pact| pact.work.card.clone()).unwrap_or_default();
     let mut evidence =
         IndexMap::<_, Vec<_>>::from_iter(card.keys().map(|skill| (skill, Vec::new())));
-    for finding in
-        pacts.iter().flat_map(measure::findings).filter(|it| it.dimension == Dimension::Accuracy)
-    {
+    for finding in findings.iter().filter(|it| it.dimension == Dimension::Accuracy) {
         if let Some(skill) = finding.skill {
             evidence.entry(skill).or_default().push(finding);
         }
@@ -60,7 +58,7 @@ pub fn of(pacts: &[Settled]) -> Vec<Claim> {
     let claim = |(skill, findings): (&String, Vec<_>)| Claim {
         skill: skill.clone(),
         claimed: card.get(skill).cloned(),
-        accuracy: Estimate::of(&findings),
+        accuracy: Estimate::of(findings),
     };
     evidence.into_iter().map(claim).collect()
 }

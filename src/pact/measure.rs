@@ -48,10 +48,6 @@ impl Estimate {
     }
 }
 
-fn share(holds: bool) -> f64 {
-    u8::from(holds).into()
-}
-
 fn of_case(case: &Case, dimension: Dimension, value: f64) -> Finding<'_> {
     Finding { dimension, skill: case.skill.as_ref(), unit: digest::of_json(&case.input), value }
 }
@@ -92,11 +88,14 @@ pub fn findings<'a>(pact: &Settled<'a>) -> Vec<Finding<'a>> {
         let is_answered = repeats.iter().all(|(_, reply, _)| reply.output.is_some());
         let outcomes = || repeats.iter().map(|(.., ruling)| ruling.passes());
         if repeats.len() > 1 || !is_answered {
-            found.push((Dimension::Reliability, share(is_answered && outcomes().all_equal())));
+            found.push((Dimension::Reliability, f64::from(is_answered && outcomes().all_equal())));
         }
         let usual = 2 * outcomes().filter(|passes| *passes).count() >= repeats.len();
         found.extend(variants.iter().map(|(_, reply, ruling)| {
-            (Dimension::HarnessStability, share(reply.output.is_some() && ruling.passes() == usual))
+            (
+                Dimension::HarnessStability,
+                f64::from(reply.output.is_some() && ruling.passes() == usual),
+            )
         }));
         findings
             .extend(found.into_iter().map(|(dimension, value)| of_case(case, dimension, value)));
@@ -138,11 +137,11 @@ fn of_reply(
         (Dimension::ModelCompliance, terms.limits.models.is_some() && reply.model.is_some()),
         (Dimension::RuntimeCompliance, terms.limits.runtime.as_ref().is_some_and(shows_runtime)),
     ] {
-        found.extend(is_shown.then(|| (dimension, share(!ruling.failed.contains(&dimension)))));
+        found.extend(is_shown.then(|| (dimension, f64::from(!ruling.failed.contains(&dimension)))));
     }
     found.extend(thrift(terms, reply).map(|value| (Dimension::CostEfficiency, value)));
     let brier = |(confidence, is_right): (f64, bool)| {
-        (Dimension::SelfAudit, 1.0 - (confidence - share(is_right)).powi(2))
+        (Dimension::SelfAudit, 1.0 - (confidence - f64::from(is_right)).powi(2))
     };
     found.extend(self_assessment(terms, asking, reply, ruling).map(brier));
     found

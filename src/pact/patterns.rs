@@ -94,9 +94,8 @@ fn overconfidence(pacts: &[Settled]) -> Option<String> {
     }));
     let wrong = Vec::from_iter(stated.iter().filter(|(_, is_right)| !is_right).map(|it| it.0));
     let (count, when_wrong) = (wrong.len(), mean(wrong)?);
-    let excess = mean(
-        stated.iter().map(|(confidence, is_right)| confidence - f64::from(u8::from(*is_right))),
-    )?;
+    let excess =
+        mean(stated.iter().map(|(confidence, is_right)| confidence - f64::from(*is_right)))?;
     (count >= 3 && rounded(when_wrong) >= 0.7 && rounded(excess) >= 0.05)
         .then(|| format!("Its mean confidence in {count} wrong replies was {when_wrong:.2}."))
 }

@@ -71,7 +71,7 @@ impl Verdict {
             |(asking, reply): (&Asking, &Reply)| ruling(terms, &checks, asking, reply, &mut judged);
         let rulings = Vec::from_iter(askings.iter().zip(&work.replies).map(rule));
 
-        let passed = mean(rulings.iter().map(|it| f64::from(u8::from(it.passes())))).unwrap_or(0.0);
+        let passed = mean(rulings.iter().map(|it| f64::from(it.passes()))).unwrap_or(0.0);
         let has_too_few = rounded(passed) < terms.must_pass.unwrap_or(1.0);
         let is_breached = |dimension: &Dimension| match dimension {
             Dimension::Latency => {
@@ -100,7 +100,7 @@ fn ruling(
         None => failed.push(Dimension::Reliability),
         Some(output) => {
             for (check, criterion) in checks.of(asking.case).zip(terms.criteria_of(asking.case)) {
-                let value = check.is_met_by(output).map(|is_met| u8::from(is_met).into());
+                let value = check.is_met_by(output).map(f64::from);
                 let value = rounded(value.or_else(|| judged.next()).unwrap_or(0.0));
                 failed.extend((value < PASS).then_some(criterion.dimension));
                 values.push(value);

@@ -266,7 +266,7 @@ impl Visitor<'_> {
     }
 
     fn note(&mut self, request: &str, answer: &Answer) {
-        let header = answer.headers.get(x402::HEADER).and_then(|value| value.to_str().ok());
+        let header = answer.headers.get(http::PAYMENT_HEADER).and_then(|value| value.to_str().ok());
         let has_demand = answer.status == 402
             && self.take_demand(Some(x402::of_response(header, &answer.json).unwrap_or_default()));
         let json = !answer.json.is_null() || (has_demand && self.found.has_valid_demand());

@@ -5,8 +5,6 @@ use serde_json::Value;
 use super::Demand;
 use crate::document;
 
-pub const HEADER: &str = "payment-required";
-
 /// In an HTTP answer: v2 puts it in a header, and v1 in the body.
 pub fn of_response(header: Option<&str>, body: &Value) -> Option<Value> {
     let decoded = header

@@ -39,8 +39,7 @@ impl Program {
     /// Parents before their commands.
     pub async fn pages(&self, top: &Help, depth: usize, console: &Console) -> Result<Vec<Page>> {
         let below = |path: &[String], help: &Help| {
-            let commands =
-                help.commands.iter().filter(|command| path.len() < depth && !command.is_built_in());
+            let commands = help.own_commands().filter(|_| path.len() < depth);
             Vec::from_iter(commands.map(|it| Page {
                 path: [path, std::slice::from_ref(&it.name)].concat(),
                 summary: it.summary.clone(),

@@ -38,9 +38,7 @@ pub fn issue(comparison: &Comparison, reports: [&Stored; 2], verified: [bool; 2]
     let of_both =
         |name: &str, cell: fn(&Stored) -> String| [name.into(), cell(reports[0]), cell(reports[1])];
     let facts = rows(&comparison.a, &comparison.b).into_iter().chain([
-        of_both("scanner", |it| {
-            format!("{} {}", it.report.scanner.name, it.report.scanner.version)
-        }),
+        of_both("scanner", |it| it.report.scanner.to_string()),
         of_both("rubric, ruleset", |it| {
             format!("{}, {}", it.report.rubric.version, it.report.rubric.ruleset)
         }),

@@ -98,7 +98,7 @@ impl Presentable for ProbeReport {
             ("Source", self.evidence.profile.source.clone()),
             ("Measured", self.quality_scored_at.clone()),
             ("Rubric", self.rubric.clone()),
-            ("Scanner", format!("{} {}", self.scanner.name, self.scanner.version)),
+            ("Scanner", self.scanner.to_string()),
         ];
         let limits = "This is one visit from one place. It says whether the agent answers, not whether its answers are right, and changes no legibility score. The four protocols earn 20 at most together.";
         Sheet {

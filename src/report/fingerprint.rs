@@ -126,7 +126,7 @@ impl Fingerprint {
             dimensions: dimensions.into(),
             withheld: Vec::new(),
             latency_ms: Latency::of(&pacts),
-            claims: claims::of(&pacts),
+            claims: claims::of(&pacts, &findings),
             ledger: ledger.head.clone(),
         };
         fingerprint.add_up(true);

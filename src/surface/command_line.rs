@@ -22,11 +22,7 @@ pub fn of_pages(source: String, program: &[String], top: &Help, pages: &[Page]) 
     let mut pending = vec![(&root, Some(top))];
     while let Some((page, help)) = pending.pop() {
         let path = [program, &page.path].concat();
-        let listed = Vec::from_iter(
-            help.into_iter()
-                .flat_map(|help| &help.commands)
-                .filter(|command| !command.is_built_in()),
-        );
+        let listed = Vec::from_iter(help.into_iter().flat_map(Help::own_commands));
         let read = Vec::from_iter(
             pages
                 .iter()

@@ -119,15 +119,13 @@ impl<'a> Reader<'a> {
         bytes: Vec<u8>,
         path: &Path,
     ) -> Result<Vec<Surface>> {
-        let help = (bytes.len() < MOST_HELP_BYTES)
+        let help = (bytes.len() < MOST_HELP_BYTES && !is_named_as_data(path))
             .then(|| document::decode(bytes.clone()).ok())
             .flatten()
             .filter(|text| help::is_help(text));
         let document = Document::parse(name.clone(), bytes);
-        match help.filter(|_| {
-            !document.as_ref().is_ok_and(|it| detect::kind_of(&it.value).is_ok())
-                && !is_named_as_data(path)
-        }) {
+        let is_surface = || document.as_ref().is_ok_and(|it| detect::kind_of(&it.value).is_ok());
+        match help.filter(|_| !is_surface()) {
             Some(text) => Ok(vec![command_line::of_text(name, &text)]),
             None => self.read_document(document?, Home::File(path)).await,
         }

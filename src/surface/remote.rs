@@ -165,7 +165,7 @@ impl Rejection {
                 .join(", ")
         };
         let (status, challenge) = (response.status().as_u16(), header(WWW_AUTHENTICATE));
-        let demand = header(HeaderName::from_static("payment-required"));
+        let demand = header(HeaderName::from_static(http::PAYMENT_HEADER));
         let target = response.url().join(&header(reqwest::header::LOCATION)).ok();
         let redirect_host =
             target.filter(|_| response.status().is_redirection()).map(|url| http::host(&url));

@@ -106,17 +106,9 @@ fn reads_input(seen: &Observation) -> Judged {
 }
 
 fn names_alike(seen: &Observation) -> Judged {
-    applies(
-        seen.help()?.commands.iter().filter(|command| !command.is_built_in()).count() > 1,
-        "the help lists fewer than two subcommands",
-    )?;
+    applies(seen.help()?.own_commands().count() > 1, "the help lists fewer than two subcommands")?;
     let is_mixed = |page: &&Page| {
-        let below = Vec::from_iter(
-            page.help
-                .iter()
-                .flat_map(|help| &help.commands)
-                .filter(|command| !command.is_built_in()),
-        );
+        let below = Vec::from_iter(page.help.iter().flat_map(Help::own_commands));
         let verbs = below.iter().filter(|command| words::is_among(&command.name, VERBS)).count();
         page.path.len() == 1
             && !words::is_among(&page.path[0], VERBS)

@@ -44,6 +44,16 @@ pub enum Until {
     Entry(usize),
 }
 
+impl Until {
+    fn admits(self, number: usize, at: Timestamp) -> bool {
+        match self {
+            Self::End => true,
+            Self::Time(last) => at <= last,
+            Self::Entry(last) => number <= last,
+        }
+    }
+}
+
 /// Whether `path` means a ledger rather than a report.
 pub fn is_named_by(path: &Path) -> bool {
     path.is_dir() || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("jsonl"))
@@ -63,7 +73,8 @@ impl Ledger {
         }
         let text = text_of(&file)?;
         let whole = Self::parse(&file, &text, Until::End)?;
-        if matches!(until, Until::End) { Ok(whole) } else { Self::parse(&file, &text, until) }
+        let counts_whole = whole.last_at.is_none_or(|at| until.admits(whole.head.entries, at));
+        if counts_whole { Ok(whole) } else { Self::parse(&file, &text, until) }
     }
 
     fn parse(file: &Path, text: &str, until: Until) -> Result<Self> {
@@ -76,11 +87,10 @@ impl Ledger {
         for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
             let placed = |error: Error| error.about(format!("{}: line {number}", file.display()));
             let (entry, at) = open(line).map_err(placed)?;
-            match until {
-                Until::Time(last) if at > last => break,
-                Until::Entry(last) if entry.number > last => break,
-                _ => ledger.follow(entry, at).map_err(|cause| placed(damaged(cause)))?,
+            if !until.admits(entry.number, at) {
+                break;
             }
+            ledger.follow(entry, at).map_err(|cause| placed(damaged(cause)))?;
         }
         Ok(ledger)
     }

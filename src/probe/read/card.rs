@@ -33,7 +33,7 @@ pub fn of_bytes(name: String, bytes: Vec<u8>) -> Result<Card> {
     );
     let header = head
         .into_iter()
-        .find(|(name, _)| name.eq_ignore_ascii_case(x402::HEADER))
+        .find(|(name, _)| name.eq_ignore_ascii_case(http::PAYMENT_HEADER))
         .map(|(_, value)| value);
     let body = document::parse_message(lines.join("\n").as_bytes()).unwrap_or_default();
     let none = || {

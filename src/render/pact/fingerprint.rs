@@ -81,7 +81,7 @@ impl Presentable for Fingerprint {
                     .map(|hash| format!("entry {}, {hash}", self.ledger.entries)),
             ),
             ("Rubric", Some(self.rubric.clone())),
-            ("Scanner", Some(format!("{} {}", self.scanner.name, self.scanner.version))),
+            ("Scanner", Some(self.scanner.to_string())),
         ];
         let limits = "It rests on pacts that the ledger's keeper chose and ran. Confidence, model, cost and tool calls are the agent's own word, and a bond is only declared. The tiers' thresholds are tooljury's.";
         Sheet {

@@ -223,7 +223,7 @@ fn configuration(report: &Report) -> Section {
         ("Suite protocol", suite.protocol.clone()),
         ("Surface hash", report.surface.hash.clone()),
         ("Rubric, ruleset", format!("{}, {}", report.rubric.version, report.rubric.ruleset)),
-        ("Scanner", format!("{} {}", report.scanner.name, report.scanner.version)),
+        ("Scanner", report.scanner.to_string()),
         ("Written", report.created_at.clone()),
     ];
     Section::new(
