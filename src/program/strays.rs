@@ -46,8 +46,10 @@ impl Drop for Tree {
 /// A daemon leaves its process group. Linux can hand it to us when its parent has gone.
 #[cfg(target_os = "linux")]
 mod linux {
+    use std::path::Path;
+
     use rustix::process::{
-        Pid, Signal, WaitOptions, getpid, getsid, kill_process, set_child_subreaper, waitpid,
+        Pid, Signal, WaitOptions, getpid, kill_process, set_child_subreaper, waitpid,
     };
 
     const MOST_GENERATIONS: usize = 1000;
@@ -58,20 +60,17 @@ mod linux {
     impl Orphans {
         pub fn adopt() -> Self {
             set_child_subreaper(Some(getpid())).ok();
-            Self(children())
+            Self(children_in_other_sessions())
         }
     }
 
     impl Drop for Orphans {
         fn drop(&mut self) {
-            let is_stray = |child: &Pid| {
-                !self.0.contains(child) && getsid(Some(*child)).ok() != getsid(None).ok()
-            };
             for _ in 0..MOST_GENERATIONS {
                 let ended = Vec::from_iter(
-                    children()
+                    children_in_other_sessions()
                         .into_iter()
-                        .filter(is_stray)
+                        .filter(|child| !self.0.contains(child))
                         .filter(|stray| kill_process(*stray, Signal::KILL).is_ok()),
                 );
                 if ended.is_empty() {
@@ -85,20 +84,51 @@ mod linux {
         }
     }
 
-    fn children() -> Vec<Pid> {
-        let child = |entry: std::fs::DirEntry| {
-            let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
-            let status = std::fs::read(entry.path().join("stat")).ok()?;
-            // The name before the last parenthesis may hold anything.
-            let parent: u32 = String::from_utf8_lossy(&status)
-                .rsplit_once(')')?
-                .1
-                .split_whitespace()
-                .nth(1)?
-                .parse()
-                .ok()?;
-            (parent == std::process::id()).then_some(pid)
+    #[derive(PartialEq, Debug)]
+    struct Process {
+        id: i32,
+        parent: i32,
+        /// 0 in a container or under a bare init, which rustix's `getsid` takes to be impossible.
+        session: i32,
+    }
+
+    impl Process {
+        fn read(folder: &Path) -> Option<Self> {
+            Self::parse(&String::from_utf8_lossy(&std::fs::read(folder.join("stat")).ok()?))
+        }
+
+        fn parse(stat: &str) -> Option<Self> {
+            // The name in parentheses may hold anything.
+            let (id, after_name) = (stat.split_once(" (")?.0, stat.rsplit_once(')')?.1);
+            let field = |at| after_name.split_whitespace().nth(at)?.parse().ok();
+            Some(Self { id: id.parse().ok()?, parent: field(1)?, session: field(3)? })
+        }
+    }
+
+    fn children_in_other_sessions() -> Vec<Pid> {
+        // In the /proc of another PID namespace, the same numbers name other processes.
+        let is_ours = |own: &Process| own.id == getpid().as_raw_pid();
+        let Some(own) = Process::read("/proc/self".as_ref()).filter(is_ours) else {
+            return Vec::new();
         };
-        std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(child).collect()
+        let folders = std::fs::read_dir("/proc").into_iter().flatten().flatten();
+        folders
+            .filter_map(|folder| Process::read(&folder.path()))
+            .filter(|process| process.parent == own.id && process.session != own.session)
+            .filter_map(|process| Pid::from_raw(process.id))
+            .collect()
+    }
+
+    #[cfg(test)]
+    mod tests {
+        use super::Process;
+
+        #[test]
+        fn a_process_may_have_any_name_and_no_session() {
+            assert_eq!(
+                Process::parse("41 (a) S 9 (b) R 7 41 0 0 -1 4194560"),
+                Some(Process { id: 41, parent: 7, session: 0 })
+            );
+        }
     }
 }

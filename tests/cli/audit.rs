@@ -145,6 +145,22 @@ fn a_program_that_hangs_prompts_floods_or_forks_gets_a_scorecard_and_leaves_noth
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs unshare, and the right to make namespaces"]
+fn a_daemon_is_ended_in_a_container_where_there_is_no_session() {
+    let sandbox = script("setsid sleep 600 & sleep 0.2; echo usage: shelf");
+    // The shell outlives tooljury, since the end of a namespace's first process ends them all.
+    let audit_then_list = r#""$0" audit "$1" >/dev/null && ps -e -o comm=; exit"#;
+    let run = Run::of(
+        Command::new("unshare")
+            .args(["--map-root-user", "--pid", "--fork", "--mount-proc", "sh", "-c"])
+            .args([audit_then_list, env!("CARGO_BIN_EXE_tooljury")])
+            .arg(sandbox.path("shelf")),
+    );
+    assert_eq!(run.exits(0).stdout, "sh\nps\n");
+}
+
 #[test]
 fn scorecards_of_each_schema_verify_render_and_rank() {
     let sandbox = shelf();
