@@ -83,6 +83,11 @@ impl Flag {
 
     /// The first long spelling, or else the first.
     pub fn name(&self) -> &str {
+        self.names.iter().find(|name| name.starts_with("--")).map_or(self.first_word(), |it| it)
+    }
+
+    /// The first spelling of more than one letter, or else the first.
+    pub(super) fn first_word(&self) -> &str {
         self.names.iter().find(|name| name.len() > 2).unwrap_or(&self.names[0])
     }
 

@@ -1,5 +1,6 @@
 //! A help page as its usage lines, its prose, and entries of a term and a description.
 
+use super::synopsis::{self, Synopsis};
 use crate::text::Pattern;
 
 const MOST_ENTRIES: usize = 5000;
@@ -26,8 +27,7 @@ pub struct Entry {
 
 #[derive(Default)]
 pub struct Page {
-    /// One for each form, with its wrapped lines joined.
-    pub usage: Vec<String>,
+    pub usage: Synopsis,
     pub about: String,
     pub entries: Vec<Entry>,
 }
@@ -63,35 +63,40 @@ fn indent_of(line: &str) -> usize {
 
 impl Page {
     pub fn of(text: &str) -> Self {
-        static USAGE: Pattern = Pattern::new(r"^(?:usage|synopsis)(?::|$)");
         let (mut page, mut section, mut is_open) = (Self::default(), Section::Opening, false);
         let (mut lines, mut paragraphs) = (text.lines().peekable(), vec![String::new()]);
-        let mut follows_usage = false;
+        let (mut follows_usage, is_labelled) = (false, super::has_usage(text));
         while let Some(raw) = lines.next().filter(|_| page.entries.len() < MOST_ENTRIES) {
             let (line, indent) = (raw.trim(), indent_of(raw));
             if line.is_empty() {
                 paragraphs.push(String::new());
-            } else if let Some(label) = USAGE.find(line).filter(|_| page.usage.is_empty()) {
-                page.add_usage(line[label.len()..].trim());
-                while let Some(next) = lines.next_if(|next| {
-                    page.usage.is_empty() || (next.starts_with(' ') && !is_described_flag(next))
-                }) {
-                    page.add_usage(next.trim());
-                }
-                paragraphs.push(String::new());
+            } else if let Some((before, first)) = synopsis::start(line).filter(|(_, first)| {
+                // Only the head of a page can do without the label, and only if none follows.
+                page.usage.0.is_empty()
+                    && (*first != line || (page.entries.is_empty() && !is_labelled))
+            }) {
+                page.usage = Synopsis::read(first, &mut lines);
+                paragraphs.extend([before.into(), String::new()]);
                 follows_usage = true;
                 continue;
-            } else if follows_usage && page.is_form(line, indent) {
-                page.add_usage(line);
+            } else if follows_usage && page.usage.has_form(raw) {
+                page.usage.add(line);
                 continue;
             } else if let Some(heading) = heading(line, indent) {
                 (section, is_open) = (heading.unwrap_or(section), false);
                 paragraphs.push(String::new());
             } else if let Some(entry) =
+                page.entries.last_mut().filter(|entry| is_open && entry.spells_on(line))
+            {
+                let rest = Entry::new(section, line, indent);
+                entry.term.extend([" ", &rest.term]);
+                (entry.description, entry.margin) = (rest.description, rest.margin);
+            } else if let Some(entry) =
                 page.entries.last_mut().filter(|entry| is_open && entry.goes_on(line, indent))
             {
                 entry.margin.get_or_insert(indent);
-                entry.description = format!("{} {line}", entry.description).trim().into();
+                let space = if entry.description.is_empty() { "" } else { " " };
+                entry.description.extend([space, line]);
             } else if is_flag(line) || (indent > 0 && section != Section::Opening) {
                 // argparse lists commands below their placeholder.
                 if let Some(parent) =
@@ -117,28 +122,6 @@ impl Page {
         page
     }
 
-    fn program(&self) -> Option<&str> {
-        self.usage.first()?.split(' ').next()
-    }
-
-    /// One that a blank line parts from the rest of the usage.
-    fn is_form(&self, line: &str, indent: usize) -> bool {
-        indent > 0 && line.split(' ').next() == self.program() && line.contains(['<', '['])
-    }
-
-    fn add_usage(&mut self, line: &str) {
-        let (line, program) =
-            (line.strip_prefix("or:").unwrap_or(line).trim(), self.program().map(String::from));
-        // What is piped into the program is no operand.
-        let piped = program.as_ref().and_then(|program| line.find(&format!("| {program} ")));
-        let line = piped.map_or(line, |bar| &line[bar + 2..]);
-        match self.usage.last_mut() {
-            _ if line.is_empty() => {}
-            Some(last) if line.split(' ').next() != program.as_deref() => last.extend([" ", line]),
-            _ => self.usage.push(line.into()),
-        }
-    }
-
     /// `{add,list} ...` in the usage is a choice of commands, whatever section it is listed in.
     fn promote_bare_commands(&mut self) {
         for entry in self
@@ -146,7 +129,7 @@ impl Page {
             .iter_mut()
             .filter(|entry| entry.section == Section::Operands && entry.term.starts_with('{'))
         {
-            if self.usage.iter().any(|usage| usage.contains(&format!("{} ...", entry.term))) {
+            if self.usage.0.iter().any(|usage| usage.contains(&format!("{} ...", entry.term))) {
                 (entry.section, entry.description) = (Section::Commands, String::new());
             }
         }
@@ -180,10 +163,6 @@ fn is_flag(line: &str) -> bool {
     line.starts_with('-') && !line.starts_with("- ")
 }
 
-fn is_described_flag(line: &str) -> bool {
-    line.trim().starts_with('-') && line.trim().contains("  ")
-}
-
 /// The inner `None` is a heading that leaves the section as it is.
 fn heading(line: &str, indent: usize) -> Option<Option<Section>> {
     let is_capitals =
@@ -207,23 +186,20 @@ fn heading(line: &str, indent: usize) -> Option<Option<Section>> {
 
 impl Entry {
     fn new(section: Section, line: &str, indent: usize) -> Self {
-        // Python puts a colon between the two columns.
-        let gap = [line.find("  "), line.find(": ").filter(|_| line.starts_with('-'))]
-            .into_iter()
-            .flatten()
-            .min();
-        let (term, rest) = line.split_at(gap.unwrap_or(line.len()));
         // Some pad the short and the long spelling into columns of their own.
-        if line.starts_with('-') && rest.trim_start().starts_with("--") && term.len() <= 3 {
-            return Self::new(section, &format!("{term} {}", rest.trim_start()), indent);
-        }
+        static SHORT_COLUMN: Pattern = Pattern::new(r"^-[^\s-]\S*(?:\s\S+)?\s\s+--\w");
+        let start = SHORT_COLUMN.find(line).map_or(0, str::len);
+        // Python puts a colon between the two columns.
+        let gaps = ["  "].into_iter().chain(line.starts_with('-').then_some(": "));
+        let gap = gaps.filter_map(|gap| line[start..].find(gap)).min();
+        let (term, rest) = line.split_at(gap.map_or(line.len(), |gap| start + gap));
         let description = rest.trim_start_matches([' ', ':']);
         let margin = (!description.is_empty()).then_some(indent + line.len() - description.len());
         Self { section, term: term.trim().into(), description: description.into(), indent, margin }
     }
 
     /// clap lets one stand under any heading.
-    pub fn is_operand(&self) -> bool {
+    pub fn may_be_operand(&self) -> bool {
         let is_bracketed = self.term.starts_with(['<', '[']) && !self.term.contains([' ', '-']);
         self.section == Section::Operands || (self.section == Section::Other && is_bracketed)
     }
@@ -237,6 +213,14 @@ impl Entry {
 
     fn is_placeholder(&self) -> bool {
         self.term.starts_with('{') || self.term.to_lowercase().contains("command")
+    }
+
+    /// The spellings of one flag may take two lines.
+    fn spells_on(&self, line: &str) -> bool {
+        self.description.is_empty()
+            && self.term.ends_with(',')
+            && is_flag(&self.term)
+            && is_flag(line)
     }
 
     fn goes_on(&self, line: &str, indent: usize) -> bool {

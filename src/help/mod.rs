@@ -2,6 +2,7 @@
 
 mod flag;
 mod layout;
+mod synopsis;
 mod usage;
 
 use itertools::Itertools;
@@ -33,17 +34,28 @@ pub struct Command {
     pub is_prefixed: bool,
 }
 
-/// Whether a text that is no JSON looks like help.
-pub fn is_help(text: &str) -> bool {
+pub fn has_usage(text: &str) -> bool {
     static USAGE: Pattern = Pattern::new(r"(?m)^\s{0,4}(?:\x1b\[[\d;]*m)*usage(?::|\s*$)");
     !text.trim_start().starts_with(['{', '[']) && USAGE.is_in(text)
+}
+
+/// Whether a saved text is help, and not a surface with a mistake in it.
+pub fn is_help(text: &str) -> bool {
+    static DECLARATION: Pattern =
+        Pattern::new(r#"^\s*[\[{] | (?m:^["']?(?:openapi|swagger)["']?: | ^[\s-]*input_?schema:)"#);
+    static LONG_FLAG: Pattern = Pattern::new(r"(?m)^\x20*(?:-\w,?\x20+)?(--\w)");
+    let text = layout::plain(text);
+    !DECLARATION.is_in(&text)
+        && (text.lines().any(|line| synopsis::start(line.trim()).is_some())
+            || LONG_FLAG.groups(&text).count() >= 3)
 }
 
 impl Help {
     pub fn parse(raw: &str) -> Self {
         let text = layout::plain(raw);
         let page = layout::Page::of(&text);
-        let path = usage::path(&page.usage);
+        let usage = page.usage.0;
+        let path = usage::path(&usage);
         let in_section = |wanted| page.entries.iter().filter(move |entry| entry.section == wanted);
         let mut flags = Vec::from_iter(
             page.entries
@@ -52,23 +64,25 @@ impl Help {
                 .flat_map(Flag::of),
         );
         let in_usage = Vec::from_iter(
-            usage::flags(&page.usage)
+            usage::flags(&usage)
                 .into_iter()
                 .filter(|it| !flags.iter().any(|flag| flag.is_any_of(&it.names))),
         );
         flags.extend(in_usage);
-        let mut flags = Vec::from_iter(flags.into_iter().unique_by(|flag| flag.name().to_owned()));
+        // `-EB --endian=big` and `-EL --endian=little` are two flags.
+        let mut flags =
+            Vec::from_iter(flags.into_iter().unique_by(|it| it.first_word().to_owned()));
         let operands = usage::operands(
-            &page.usage,
+            &usage,
             path.len(),
             &mut flags,
-            &Vec::from_iter(page.entries.iter().filter(|entry| entry.is_operand())),
+            &Vec::from_iter(page.entries.iter().filter(|entry| entry.may_be_operand())),
         );
         let commands = in_section(Section::Commands)
             .flat_map(|entry| commands_in(entry, &path))
             .unique_by(|it| it.name.clone())
             .collect();
-        Self { text, about: page.about, path, flags, operands, commands, usage: page.usage }
+        Self { text, about: page.about, path, flags, operands, commands, usage }
     }
 
     /// The first flag with one of these spellings, which have spaces between.
@@ -131,7 +145,7 @@ fn commands_in(entry: &Entry, path: &[String]) -> Vec<Command> {
         .filter(|_| !path.is_empty());
     let term = unprefixed.unwrap_or(&entry.term);
     let command = |name: &str, summary: String| {
-        let name = name.trim().trim_end_matches(['*', ':', ',']);
+        let name = name.trim().split('[').next()?.trim_end_matches(['*', ':', ',']);
         is_command_name(name).then(|| Command {
             name: name.into(),
             summary,

@@ -110,6 +110,82 @@ fn the_habits_of_some_programs_are_read() {
 }
 
 #[test]
+fn a_usage_ends_where_prose_starts() {
+    for (page, outlined) in [
+        (
+            "Usage: lend <option(s)> <book(s)>\n Lends books to a member.\n Switches are:\n  -a  All\n",
+            "lend: Lends books to a member. | -a <book>!*",
+        ),
+        (
+            "Usage: lend [switches] [book]\n  -d[days/weeks/months] lend it for that long\n",
+            "lend:  | -d= <book>",
+        ),
+        (
+            "Usage: lend <book>\n         (to lend one)\n   or  lend <shelf>  (2nd form)\n",
+            "lend:  | <book> <shelf>",
+        ),
+        (
+            "Usage:\n\nshelf tidy       put the books in order\nshelf tidy <row>  tidy the <row> alone\nshelf is for small libraries.\n",
+            "shelf tidy: shelf is for small libraries. | <row>",
+        ),
+        (
+            "usage: lend [-a]\n            book member desk\n",
+            "lend:  | -a <book>! <member>! <desk>!",
+        ),
+    ] {
+        assert_eq!(outline(&Help::parse(page)), outlined);
+    }
+}
+
+#[test]
+fn operands_may_be_nested_or_repeat_in_one_form() {
+    for (usage, outlined) in [
+        ("lend[EXE] [BOOK [MEMBER [NOTE]...]]", "<book> <member> <note>*"),
+        ("lend [[--] <book>...] [two words]", "<book>* <two_words>"),
+        ("lend [book [book ...]] [-d <days> [-f]]", "-d= <book>*"),
+        ("lend BOOK MEMBER\n  or:  lend BOOK... DESK", "<book>!* <member> <desk>"),
+        ("lend {book-if-no-list}\n\nSets:\n  [:new:]  The new ones", "<book_if_no_list>!"),
+    ] {
+        assert_eq!(
+            outline(&Help::parse(&format!("Usage: {usage}"))),
+            format!("lend:  | {outlined}")
+        );
+    }
+}
+
+#[test]
+fn spellings_may_have_columns_or_lines_of_their_own() {
+    let help = Help::parse(
+        "Usage: lend\n\n  -d DAYS   --days=DAYS  How long\n            --desk=DESK  Where\n  -nr, --no-reminder     Send none\n  --color[=WHEN],\n  --colour[=WHEN]        Use it\n",
+    );
+    assert_eq!(
+        Vec::from_iter(help.flags.iter().map(|it| (it.name(), it.names.len(), &*it.description))),
+        [
+            ("--days", 2, "How long"),
+            ("--desk", 1, "Where"),
+            ("--no-reminder", 2, "Send none"),
+            ("--color", 2, "Use it")
+        ]
+    );
+}
+
+#[test]
+fn help_is_known_without_its_label_and_a_broken_surface_is_not_help() {
+    for page in
+        ["lend [options] <book>", "Lends books.  Usage:\n\n  lend <book>", "Syntax: lend <book>"]
+    {
+        assert!(is_help(page), "{page}");
+        assert!(outline(&Help::parse(page)).ends_with("| <book>!"), "{page}");
+    }
+    assert!(is_help("--days  How long\n--desk  Where\n-a, --all  All"));
+    for broken in
+        ["openapi: 3.1.0\npaths:\n  usage: [", "- name: a\n  inputSchema:\n  usage: [", "a: ["]
+    {
+        assert!(!is_help(broken), "{broken}");
+    }
+}
+
+#[test]
 fn colours_and_line_endings_change_nothing() {
     let plain = fixture("cobra");
     let dressed = plain

@@ -2,9 +2,11 @@
 
 use itertools::Itertools;
 
-use super::layout::Entry;
+use super::layout::{Entry, Section};
 use super::{Flag, is_command_name};
 use crate::text::words;
+
+const MOST_NESTING: usize = 8;
 
 #[derive(Clone)]
 pub struct Operand {
@@ -37,6 +39,7 @@ pub(super) fn path(usage: &[String]) -> Vec<String> {
         let all = elements(form);
         let Some((program, rest)) = all.split_first() else { return Vec::new() };
         let program = program.rsplit(['/', '\\']).next().unwrap_or(program);
+        let program = program.trim_end_matches("[EXE]").trim_end_matches(".exe");
         let commands =
             Vec::from_iter(rest.iter().copied().take_while(|word| {
                 is_command_name(word) && !words::is_among(word, "command options")
@@ -84,12 +87,15 @@ pub(super) fn operands(
     let is_everywhere = |name: &str| {
         forms.iter().all(|form| form.iter().any(|it| it.name == name && it.is_required))
     };
-    let in_usage = forms
-        .iter()
-        .flatten()
-        .map(|it| Operand { is_required: is_everywhere(&it.name), ..it.clone() });
+    let repeats = |name: &str| forms.iter().flatten().any(|it| it.name == name && it.repeats);
+    let in_usage = forms.iter().flatten().map(|it| Operand {
+        is_required: is_everywhere(&it.name),
+        repeats: repeats(&it.name),
+        ..it.clone()
+    });
     let only_listed = listed
         .iter()
+        .filter(|entry| entry.section == Section::Operands)
         .filter_map(|entry| operand(&entry.term))
         .map(|it| Operand { is_required: false, ..it });
     let describe = |mut it: Operand| {
@@ -118,8 +124,9 @@ fn merge_actions(forms: &mut [Vec<Operand>]) {
 }
 
 fn of_form(form: &str, path_length: usize, flags: &mut [Flag], is_alone: bool) -> Vec<Operand> {
+    let outer = elements(form).into_iter().skip(path_length);
     let (mut found, mut rest) =
-        (Vec::<Operand>::new(), elements(form).into_iter().skip(path_length).take(200));
+        (Vec::<Operand>::new(), outer.flat_map(|element| unnested(element, 0)).take(200));
     let mut follows_operand = false;
     while let Some(element) = rest.next() {
         let spelling = element.split('=').next().unwrap_or_default();
@@ -133,7 +140,7 @@ fn of_form(form: &str, path_length: usize, flags: &mut [Flag], is_alone: bool) -
         } else if let Some(last) = found.last_mut().filter(|_| element == "..." && follows_operand)
         {
             last.repeats = true;
-        } else if let Some(next) = operand(element) {
+        } else if let Some(next) = operand(&element) {
             match found.iter_mut().find(|earlier| earlier.name == next.name) {
                 Some(earlier) => earlier.repeats = true,
                 None => found.push(next),
@@ -146,21 +153,48 @@ fn of_form(form: &str, path_length: usize, flags: &mut [Flag], is_alone: bool) -
     found
 }
 
+/// `[INPUT [OUTPUT]]` is `[INPUT] [OUTPUT]`. Plain words in one bracket are one name.
+fn unnested(element: &str, depth: usize) -> Vec<String> {
+    let group = element.trim_end_matches('.');
+    let inner = group.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or_default();
+    let parts = elements(inner.trim_start_matches("-- "));
+    let is_nested = depth < MOST_NESTING
+        && !parts.contains(&"|")
+        && parts.first().is_some_and(|first| !first.starts_with('-'))
+        && parts.iter().skip(1).any(|part| part.starts_with(['[', '<']));
+    if !is_nested {
+        return vec![element.into()];
+    }
+    let optional = |part: &str| match part.starts_with('[') || part == "..." {
+        true => part.to_owned(),
+        false => format!("[{part}]"),
+    };
+    let repetition = (group != element).then(|| "...".into());
+    parts
+        .into_iter()
+        .flat_map(|part| unnested(&optional(part), depth + 1))
+        .chain(repetition)
+        .collect()
+}
+
 fn operand(element: &str) -> Option<Operand> {
     let inner = element.trim_start_matches("[-- ").trim_start_matches(['[', '(', '<']);
     if inner.starts_with(['-', '+']) {
         return None;
     }
-    let label = inner.split([']', '>', '[', '<', '|', '.', ')', '@']).next().unwrap_or_default();
-    let name = if inner.starts_with('{') { "choice".into() } else { words::split(label).join("_") };
-    let is_no_operand =
-        name.split('_').any(|word| words::is_among(word, "option options flag flags opts"));
+    let label =
+        inner.split([']', '>', '[', '<', '|', '.', '(', ')', '@']).next().unwrap_or_default();
+    let is_choice = inner.starts_with('{') && inner.contains([',', '|']);
+    let name = if is_choice { "choice".into() } else { words::split(label).join("_") };
+    let is_no_operand = name
+        .split('_')
+        .any(|word| words::is_among(word, "option options flag flags opts switches"));
     let operand = Operand {
         name,
         placeholder: element.into(),
         description: String::new(),
         is_required: !element.starts_with('['),
-        repeats: element.contains("..."),
+        repeats: element.contains("...") || element.contains("(s)"),
     };
     Some(operand).filter(|it| !it.name.is_empty() && !is_no_operand)
 }

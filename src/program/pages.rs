@@ -30,7 +30,7 @@ impl Run {
     /// Some programs print their help as an error.
     pub fn help(&self) -> Option<Help> {
         let text = if self.stdout.trim().is_empty() { &self.stderr } else { &self.stdout };
-        let is_help = matches!(self.ending, Ending::Exited(code) if help::is_help(text) || (code == 0 && !text.trim().is_empty()));
+        let is_help = matches!(self.ending, Ending::Exited(code) if help::has_usage(text) || (code == 0 && !text.trim().is_empty()));
         is_help.then(|| Help::parse(text))
     }
 }
@@ -89,7 +89,9 @@ impl Program {
                 self.run(&Vec::from_iter(path.iter().map(String::as_str).chain([request]))).await?;
             match run.help() {
                 _ if !matches!(run.ending, Ending::Exited(_)) => return Ok(Asked::Hung),
-                Some(help) if help::is_help(&help.text) => return Ok(Asked::Answered(Some(help))),
+                Some(help) if help::has_usage(&help.text) => {
+                    return Ok(Asked::Answered(Some(help)));
+                }
                 other => second_best = second_best.or(other.filter(|help| !help.flags.is_empty())),
             }
         }

@@ -18,6 +18,10 @@ pub fn of_text(source: String, text: &str) -> Surface {
 /// With no `pages`, the commands are known by their summaries alone.
 pub fn of_pages(source: String, program: &[String], top: &Help, pages: &[Page]) -> Surface {
     let mut surface = Surface::of(Source::new(source, SourceKind::CommandHelp));
+    if top.path.is_empty() {
+        let fault = "the help has no usage line, and may have been misread";
+        surface.fault(FaultKind::Protocol, fault.into(), None);
+    }
     let root = Page { path: Vec::new(), summary: String::new(), help: None };
     let mut pending = vec![(&root, Some(top))];
     while let Some((page, help)) = pending.pop() {
