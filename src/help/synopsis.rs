@@ -26,7 +26,8 @@ impl Synopsis {
         let mut synopsis = Self::default();
         synopsis.add(first);
         while let Some(next) = lines.next_if(|next| synopsis.goes_on(next)) {
-            synopsis.add(next.trim());
+            // The label may stand twice.
+            synopsis.add(start(next.trim()).map_or(next.trim(), |(_, form)| form));
         }
         synopsis
     }

@@ -144,6 +144,7 @@ fn operands_may_be_nested_or_repeat_in_one_form() {
         ("lend [[--] <book>...] [two words]", "<book>* <two_words>"),
         ("lend [book [book ...]] [-d <days> [-f]]", "-d= <book>*"),
         ("lend BOOK MEMBER\n  or:  lend BOOK... DESK", "<book>!* <member> <desk>"),
+        ("lend [books...]\n\nPOSITIONALS:\n  books TEXT ...  Their titles", "<books>*"),
         ("lend {book-if-no-list}\n\nSets:\n  [:new:]  The new ones", "<book_if_no_list>!"),
     ] {
         assert_eq!(
@@ -171,9 +172,12 @@ fn spellings_may_have_columns_or_lines_of_their_own() {
 
 #[test]
 fn help_is_known_without_its_label_and_a_broken_surface_is_not_help() {
-    for page in
-        ["lend [options] <book>", "Lends books.  Usage:\n\n  lend <book>", "Syntax: lend <book>"]
-    {
+    for page in [
+        "lend [options] <book>",
+        "Lends books.  Usage:\n\n  lend <book>",
+        "Syntax: lend <book>",
+        "Usage:\nLends. Usage:\n\n  lend <book>",
+    ] {
         assert!(is_help(page), "{page}");
         assert!(outline(&Help::parse(page)).ends_with("| <book>!"), "{page}");
     }

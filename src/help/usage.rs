@@ -93,16 +93,20 @@ pub(super) fn operands(
         repeats: repeats(&it.name),
         ..it.clone()
     });
+    // CLI11 lists an operand with its type after it.
+    let of_entry = |entry: &Entry| {
+        let is_in_usage = |first: &Operand| forms.iter().flatten().any(|it| it.name == first.name);
+        let first = elements(&entry.term).first().and_then(|first| operand(first));
+        first.filter(is_in_usage).or_else(|| operand(&entry.term))
+    };
+    let listed = Vec::from_iter(listed.iter().filter_map(|entry| Some((of_entry(entry)?, entry))));
     let only_listed = listed
         .iter()
-        .filter(|entry| entry.section == Section::Operands)
-        .filter_map(|entry| operand(&entry.term))
-        .map(|it| Operand { is_required: false, ..it });
+        .filter(|(_, entry)| entry.section == Section::Operands)
+        .map(|(it, _)| Operand { is_required: false, ..it.clone() });
     let describe = |mut it: Operand| {
-        let entry = listed
-            .iter()
-            .find(|entry| operand(&entry.term).is_some_and(|listed| listed.name == it.name));
-        it.description = entry.map(|entry| entry.description.clone()).unwrap_or_default();
+        let entry = listed.iter().find(|(listed, _)| listed.name == it.name);
+        it.description = entry.map(|(_, entry)| entry.description.clone()).unwrap_or_default();
         it
     };
     in_usage.chain(only_listed).take(200).unique_by(|it| it.name.clone()).map(describe).collect()
