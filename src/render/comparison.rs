@@ -133,7 +133,7 @@ fn by_tool(paired: &Paired, most: usize) -> Section {
     });
     let note = own(format!(
         "{} moved. Each has few tasks, and the p-values are not corrected for their number: read these as leads.",
-        count(moved.len(), "tool")
+        count(moved.iter().filter(|it| it.tool.is_some()).count(), "tool")
     ));
     Section::new(
         "By tool",
