@@ -35,7 +35,9 @@ fn scorecards_agree_with_those_of_anc() {
     let schema = jsonschema::validator_for(&anc(&sandbox, &["emit", "schema"])).unwrap();
     let (mut agreed, mut compared) = (0, 0);
     // anc would follow the link from `cargo` to rustup.
-    for name in ["git", env!("CARGO"), "curl", "rg", "jq", "fd", "tar", "pip", "ruff", OWN] {
+    let usual = ["git", env!("CARGO"), "curl", "rg", "jq", "fd", "tar", "pip", "ruff", OWN];
+    let others = std::env::var("TOOLJURY_TEST_PROGRAMS").ok();
+    for name in others.as_ref().map_or(usual.into(), |names| Vec::from_iter(names.split(' '))) {
         let path = which::which(name).unwrap().display().to_string();
         let theirs = anc(&sandbox, &["audit", &path, "--output", "json"]);
         sandbox.write("theirs.json", &theirs).run(&["verify", "theirs.json"]).exits(0);
