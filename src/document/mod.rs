@@ -129,6 +129,11 @@ pub fn with_integers(value: Value) -> Value {
     }
 }
 
+/// A string as it is, and anything else as JSON.
+pub fn as_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), Into::into)
+}
+
 /// The JSON pointer of `key` inside `parent`.
 pub fn child_pointer(parent: &str, key: &str) -> String {
     format!("{parent}/{}", key.replace('~', "~0").replace('/', "~1"))

@@ -70,11 +70,11 @@ impl Page {
             let (line, indent) = (raw.trim(), indent_of(raw));
             if line.is_empty() {
                 paragraphs.push(String::new());
-            } else if let Some((before, first)) = synopsis::start(line).filter(|(_, first)| {
+            } else if page.usage.0.is_empty()
+                && let Some((before, first)) = synopsis::start(line)
                 // Only the head of a page can do without the label, and only if none follows.
-                page.usage.0.is_empty()
-                    && (*first != line || (page.entries.is_empty() && !is_labelled))
-            }) {
+                && (first != line || (page.entries.is_empty() && !is_labelled))
+            {
                 page.usage = Synopsis::read(first, &mut lines);
                 paragraphs.extend([before.into(), String::new()]);
                 follows_usage = true;

@@ -6,9 +6,10 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use regex::{Regex, RegexBuilder};
 use serde_json::Value;
 
-use super::terms::{Criterion, MARKER, Terms, as_text};
+use super::terms::{Criterion, MARKER, Terms};
+use crate::document::{self, as_text};
 use crate::json_schema::Validator;
-use crate::{digest, document, text};
+use crate::{digest, text};
 
 const MOST_REPLIES: usize = 1_000;
 const MOST_CRITERIA: usize = 50;

@@ -6,6 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::reply::Reply;
+use super::terms::Asking;
 use super::{Terms, Work};
 use crate::console::Console;
 use crate::error::{Error, Result};
@@ -38,22 +40,29 @@ pub struct Hearing {
     pub ballots: Vec<Vec<String>>,
 }
 
+/// Each prose criterion of each reply that has an output, in the order of the ballots.
+pub(super) fn matters<'a>(
+    terms: &'a Terms,
+    askings: &'a [Asking],
+    work: &'a Work,
+) -> impl Iterator<Item = (&'a Asking, &'a Reply, &'a String)> {
+    let answered = askings.iter().zip(&work.replies).filter(|(_, it)| it.output.is_some());
+    answered.flat_map(|(asking, reply)| {
+        let criteria = terms.criteria_of(asking.case).filter_map(|it| it.prose.as_ref());
+        criteria.map(move |criterion| (asking, reply, criterion))
+    })
+}
+
 /// What the judges are sent. As JSON strings, nothing in a reply can pass for anything else.
 pub fn questions(terms: &Terms, work: &Work) -> Vec<String> {
-    let mut questions = Vec::new();
-    for (asking, reply) in
-        terms.askings().iter().zip(&work.replies).filter(|(_, it)| it.output.is_some())
-    {
-        for criterion in terms.criteria_of(asking.case).filter_map(|it| it.prose.as_ref()) {
-            let mut question = json!({"agent_scope": terms.scope, "request": asking.input, "reply": reply.output, "criterion": criterion});
-            question
-                .as_object_mut()
-                .into_iter()
-                .for_each(|fields| fields.retain(|_, it| !it.is_null()));
-            questions.push(question.to_string());
+    let question = |(asking, reply, criterion): (&Asking, &Reply, &String)| {
+        let mut question = json!({"agent_scope": terms.scope, "request": asking.input, "reply": reply.output, "criterion": criterion});
+        if let Some(fields) = question.as_object_mut() {
+            fields.retain(|_, it| !it.is_null());
         }
-    }
-    questions
+        question.to_string()
+    };
+    matters(terms, &terms.askings(), work).map(question).collect()
 }
 
 pub fn check_jury(jury: &Jury) -> Result<()> {

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::document::as_text;
 use crate::secrets::Secrets;
 use crate::text::{self, Pattern};
 
@@ -49,7 +50,7 @@ impl Reply {
         }
         let note = |field: &str| notes.iter().map(|it| &it[field]).find(|it| !it.is_null());
         let figure = |field| note(field)?.as_f64().filter(|it| *it >= 0.0);
-        let name = |it: &Value| text::clip(&super::terms::as_text(it), 200);
+        let name = |it: &Value| text::clip(&as_text(it), 200);
         let (output, stated) = split_confidence(output);
         Self {
             output: Some(output.into()),

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::Dimension;
 use crate::digest;
+use crate::document::as_text;
 
 pub const VERSION: u32 = 1;
 pub const MARKER: &str = "{{marker}}";
@@ -172,10 +173,6 @@ fn text_or_number<'de, D: serde::Deserializer<'de>>(from: D) -> Result<String, D
 
 fn one() -> u32 {
     1
-}
-
-pub fn as_text(input: &Value) -> String {
-    input.as_str().map_or_else(|| input.to_string(), Into::into)
 }
 
 impl<R> Terms<R> {

@@ -7,8 +7,7 @@ use serde_json::{Value, json};
 
 use super::Terms;
 use super::reply::Reply;
-use super::terms::as_text;
-use crate::document::Document;
+use crate::document::{Document, as_text};
 use crate::error::{Error, Result};
 use crate::text;
 

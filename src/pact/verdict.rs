@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::checks::Checks;
-use super::hearing::{Hearing, questions};
+use super::hearing::{Hearing, matters};
 use super::reply::Reply;
 use super::rubric::PASS;
 use super::terms::Asking;
@@ -64,7 +64,7 @@ impl Verdict {
             ));
         }
         let judged = hearing.map_or(Some(Vec::new()), Hearing::values);
-        let judged = judged.filter(|it| it.len() == questions(terms, work).len());
+        let judged = judged.filter(|it| it.len() == matters(terms, &askings, work).count());
         let mut judged =
             judged.ok_or("the ballots do not decide each prose criterion")?.into_iter();
         let rule =

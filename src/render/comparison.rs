@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::sheet::{Block, Line, Mark, Section, Sheet, Tone, name, own, plain, quote, tag};
 use super::style::{difference, figure, label, p_value};
+use crate::document::as_text;
 use crate::jury::discrepancy::Discrepancy;
 use crate::report::compare::{Comparison, Finding, Paired, Side};
 use crate::text::{self, count};
@@ -205,8 +206,7 @@ pub(super) fn rows(a: &Side, b: &Side) -> Vec<[String; 3]> {
 pub(super) fn setting(value: &Value) -> String {
     match value {
         Value::Null => "none".into(),
-        Value::String(text) => text.clone(),
-        other => other.to_string(),
+        other => as_text(other),
     }
 }
 

@@ -150,15 +150,13 @@ impl Fingerprint {
                 .filter(|it| it.estimate.value.is_some())
                 .map(|it| it.weight)
                 .sum();
-            self.score = self
-                .composite(|it| it.value)
-                .filter(|_| self.pacts > 0)
-                .map(|it| it.round() as u32);
+            self.score =
+                self.composite(|it| it.value).filter(|_| self.pacts > 0).map(|it| it as u32);
         }
         self.tier = shows_score.then(|| self.merits().tier());
     }
 
-    /// The weighted mean of a figure of each dimension, as a score.
+    /// The weighted mean of a figure of each dimension, as a score in whole points.
     fn composite(&self, figure: impl Fn(&Estimate) -> Option<f64>) -> Option<f64> {
         let parts = self
             .dimensions

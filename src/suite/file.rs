@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use super::{ANY_OF, Answer, Expectation, Gap, Recipe, Suite, Task, View};
 use crate::console::Console;
-use crate::document::Document;
+use crate::document::{Document, as_text};
 use crate::error::{Error, Result};
 use crate::json_schema::Shape;
 use crate::surface::{Surface, Tool};
@@ -151,8 +151,7 @@ impl StoredTask {
     fn into_task(self, index: usize) -> Task {
         let id = match self.id {
             Value::Null => format!("task-{}", index + 1),
-            Value::String(id) => id,
-            other => other.to_string(),
+            other => as_text(&other),
         };
         let mut or = self.expect.into_answers();
         let Answer { tool, arguments } = or.remove(0);

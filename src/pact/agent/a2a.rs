@@ -4,7 +4,7 @@ use itertools::Itertools;
 use reqwest::Method;
 use serde_json::Value;
 
-use super::Opening;
+use super::{Opening, unreachable};
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::live::a2a::{self, Interface};
@@ -58,7 +58,7 @@ async fn fetch_card(remote: &Remote) -> Result<Value> {
     {
         let answer = live::send(remote.request(Method::GET, url), remote.timeout)
             .await
-            .map_err(super::chat::unreachable)?;
+            .map_err(unreachable)?;
         if a2a::is_card(&answer.json) {
             return Ok(answer.json);
         }

@@ -4,8 +4,8 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::{Opening, Route};
-use crate::error::{Error, Result};
+use super::{Opening, Route, unreachable};
+use crate::error::Result;
 use crate::pact::reply::Reply;
 use crate::surface::Remote;
 use crate::{http, live};
@@ -16,11 +16,6 @@ pub struct Endpoint {
     remote: Remote,
     url: Url,
     route: Route,
-}
-
-pub(super) fn unreachable(why: String) -> Error {
-    Error::incomplete(format!("cannot be reached: {why}"))
-        .fix("check the URL, and that the agent is running")
 }
 
 impl Endpoint {

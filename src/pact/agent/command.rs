@@ -3,10 +3,9 @@
 use std::time::Duration;
 
 use super::Opening;
-use crate::document;
+use crate::document::{self, as_text};
 use crate::error::Result;
 use crate::pact::reply::Reply;
-use crate::pact::terms::as_text;
 use crate::program::Run;
 use crate::secrets::Secrets;
 use crate::surface::mcp::Launch;

@@ -97,6 +97,11 @@ impl Agent {
     }
 }
 
+fn unreachable(why: String) -> Error {
+    Error::incomplete(format!("cannot be reached: {why}"))
+        .fix("check the URL, and that the agent is running")
+}
+
 fn milliseconds(elapsed: Duration) -> f64 {
     elapsed.as_micros().div_ceil(1_000) as f64
 }

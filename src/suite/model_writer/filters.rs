@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value};
 
+use crate::document::as_text;
 use crate::surface::Tool;
 use crate::text::{Pattern, words};
 
@@ -42,7 +43,7 @@ pub fn is_message(request: &str) -> Verdict {
 pub fn states_values(request: &str, arguments: &Map<String, Value>) -> Verdict {
     let lower = request.to_lowercase();
     let is_stated = |value: &&Value| {
-        let text = value.as_str().map_or_else(|| value.to_string(), String::from);
+        let text = as_text(value);
         // An enum value such as `in_progress` may be said as words.
         let is_label = text.chars().all(|c| c.is_alphabetic() || c == '_' || c == '-');
         words::whole_matches(&lower, &text.to_lowercase()).next().is_some()
