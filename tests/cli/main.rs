@@ -26,6 +26,7 @@ mod real_data;
 mod real_programs;
 mod real_servers;
 mod references;
+mod released;
 mod remote;
 mod render;
 mod rerun;
