@@ -1,16 +1,22 @@
 //! Scoring from a program, with judges of its own.
 
-use std::sync::LazyLock;
+use std::collections::HashMap;
+use std::sync::{Arc, mpsc};
+use std::thread::ScopedJoinHandle;
 
-use serde_json::{Value, json};
+use serde_json::Value;
+use tokio::sync::oneshot;
 
-use crate::document::Document;
-use crate::error::Error;
-use crate::jury::{Ballot, DEFAULT_TRIM, JudgeRecord, JuryRecord, Matcher};
-use crate::model::{self, Failure, Reply};
-use crate::suite::{self, MIN_TASKS, MIN_TASKS_PER_TOOL, Plan, Task, View};
-use crate::surface::{self, Surface};
-use crate::{digest, report, text};
+use crate::base::{Console, Document, Error, text};
+use crate::jury::{self, DEFAULT_TRIM, Jury};
+use crate::model::Sending;
+use crate::model::{
+    self, Attempt, Backend, Client, Profile, Prompt, Reply, Request, Services, Setback, Tuning,
+};
+use crate::report;
+use crate::scan::{Scan, Tasks};
+use crate::suite::{self, Plan};
+use crate::surface::Surface;
 
 /// Something that answers a request by calling one of some tools, or none.
 pub trait Judge: Sync {
@@ -77,10 +83,7 @@ impl Suite {
     /// Tasks from templates, for judges that do not fill in arguments. Each hides the field that it
     /// was made from: its tools have codes for names, and either their name or their description as description.
     pub fn from_templates(surface: &Surface, seed: u64) -> Self {
-        Self(suite::write_with_templates(
-            surface,
-            Plan { seed, tasks_per_tool: MIN_TASKS_PER_TOOL, min_tasks: MIN_TASKS },
-        ))
+        Self(suite::write_with_templates(surface, Plan::seeded(seed)))
     }
 }
 
@@ -132,7 +135,7 @@ pub fn score(
             "templated tasks are only for judges that do not fill in arguments",
         ));
     }
-    let (tools, declared) = (surface.callable(), surface.positions());
+    let declared = surface.positions();
     if let Some(name) = suite
         .tasks
         .iter()
@@ -144,84 +147,95 @@ pub fn score(
             text::clip(name, 80)
         )));
     }
-    let views = View::ALL.map(|view| {
-        LazyLock::new({
-            let tools = &tools;
-            move || shown(view, tools, &suite.tasks)
-        })
-    });
-    let matcher = Matcher::new(surface);
-    let hear = |judge: &dyn Judge| {
-        Vec::from_iter(
-            suite
-                .tasks
-                .iter()
-                .map(|task| ballot(judge, task, &views[task.view as usize], &tools, &matcher)),
-        )
-    };
-    let ballots = std::thread::scope(|scope| {
-        let threads = Vec::from_iter(judges.iter().map(|judge| scope.spawn(|| hear(*judge))));
-        threads
-            .into_iter()
-            .flat_map(|thread| {
-                thread.join().unwrap_or_else(|crash| std::panic::resume_unwind(crash))
-            })
-            .collect()
-    });
-    let record = |judge: &&dyn Judge| JudgeRecord {
-        provider: "library".into(),
-        protocol: "library".into(),
-        prompt_hash: digest::of_bytes(judge.configuration()),
-        fills_arguments: judge.fills_arguments(),
-        ..JudgeRecord::recorded(judge.name())
-    };
-    let jury = JuryRecord::new(
-        "library".into(),
-        DEFAULT_TRIM,
-        1,
-        None,
-        judges.iter().map(record).collect(),
-    );
-    Ok(Report(report::Report::new(surface.clone(), suite.clone(), jury, ballots)))
+    std::thread::scope(|scope| {
+        let started = judges.iter().map(|judge| {
+            let (inbox, questions) = mpsc::channel();
+            (
+                OwnJudge::join_jury(*judge, inbox),
+                scope.spawn(move || answer_each(*judge, questions)),
+            )
+        });
+        let (judges, threads): (_, Vec<_>) = started.unzip();
+        // On a thread too, since the caller's may belong to an async runtime.
+        let scan = scope.spawn(move || {
+            let jury = Jury { name: "library".into(), trim: DEFAULT_TRIM, judges, writer: None };
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
+            let runtime =
+                runtime.map_err(|error| Error::incomplete(format!("cannot start: {error}")))?;
+            let (console, tasks) = (Console::silent(), Tasks::Given(suite.clone()));
+            runtime.block_on(
+                Scan::new(&jury, Plan::seeded(0), &console).report(surface.clone(), tasks),
+            )
+        });
+        threads.into_iter().for_each(joined);
+        joined(scan).map(Report)
+    })
 }
 
-fn shown(view: View, tools: &[&surface::Tool], tasks: &[Task]) -> Vec<Tool> {
-    let whole = |tool: &&surface::Tool| Tool {
-        name: tool.name().into(),
-        description: tool.prose(),
-        input_schema: tool.input_schema().clone(),
-    };
-    let masked = |(index, description)| Tool {
-        name: format!("tool_{index}"),
-        description,
-        input_schema: json!({"type": "object"}),
-    };
-    match view {
-        View::Full => tools.iter().map(whole).collect(),
-        _ => view.texts_for(tools, tasks).into_iter().enumerate().map(masked).collect(),
+fn joined<T>(thread: ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|crash| std::panic::resume_unwind(crash))
+}
+
+/// A `Judge` as the jury sees it. The judge itself is only borrowed, so it stays on its thread.
+struct OwnJudge {
+    profile: Profile,
+    inbox: mpsc::Sender<Question>,
+}
+
+type Question = (Arc<Prompt>, String, oneshot::Sender<Attempt>);
+
+impl OwnJudge {
+    fn join_jury(judge: &dyn Judge, inbox: mpsc::Sender<Question>) -> jury::Judge {
+        let profile = Profile {
+            provider: "library",
+            model: judge.name().into(),
+            protocol: "library".into(),
+            procedure: Some(judge.configuration()),
+            fills_arguments: judge.fills_arguments(),
+            ..Profile::default()
+        };
+        let client = Client::new(Arc::new(Self { profile, inbox }), Services::default()).into();
+        jury::Judge { id: judge.name().into(), family: model::family::of(judge.name()), client }
     }
 }
 
-fn ballot(
-    judge: &dyn Judge,
-    task: &Task,
-    shown: &[Tool],
-    tools: &[&surface::Tool],
-    matcher: &Matcher,
-) -> Ballot {
-    let reply = match judge.answer(&task.request, shown) {
-        Err(error) => Err(Failure::new(text::clip(&error.to_string(), 300))),
-        Ok(None) => Ok(Reply { ending: model::Ending::Refused, ..Reply::default() }),
-        Ok(Some(Call(mut call))) => {
-            let position = shown.iter().position(|tool| tool.name == call.name);
-            call.name =
-                position.map_or(format!("{} (not shown)", call.name), |at| tools[at].name().into());
-            Ok(Reply { calls: vec![call], ..Reply::default() })
-        }
-    };
-    let mut ballot = Ballot::blank(judge.name(), task, 0).answer(&reply, task, matcher);
-    if !judge.fills_arguments() && ballot.arguments.take().is_some() {
-        (ballot.outcome, ballot.reason) = matcher.outcome(&ballot, task);
+impl Backend for OwnJudge {
+    fn profile(&self) -> &Profile {
+        &self.profile
     }
-    ballot
+
+    fn send<'a>(&'a self, request: Request<'a>, _: &'a Tuning) -> Sending<'a> {
+        let (reply, answer) = oneshot::channel();
+        self.inbox.send((request.prepared.prompt.clone(), request.last_text().into(), reply)).ok();
+        Box::pin(async { (None, answer.await.unwrap_or_else(|_| failed("the judge panicked"))) })
+    }
+}
+
+fn answer_each(judge: &dyn Judge, questions: mpsc::Receiver<Question>) {
+    // With no window, a view has one prompt.
+    let mut by_view = HashMap::<_, Vec<_>>::new();
+    for (prompt, request, reply) in questions {
+        let tools = by_view.entry(prompt.view).or_insert_with(|| {
+            let specs = prompt.tools.iter().cloned();
+            specs
+                .map(|it| Tool {
+                    name: it.name,
+                    description: it.description,
+                    input_schema: it.parameters,
+                })
+                .collect()
+        });
+        let checked = |Call(mut call)| {
+            if !tools.iter().any(|tool| tool.name == call.name) {
+                call.name += " (not shown)";
+            }
+            call
+        };
+        let answer = judge.answer(&request, tools).map(|call| Reply::of_choice(call.map(checked)));
+        reply.send(answer.or_else(|error| failed(&error.to_string()))).ok();
+    }
+}
+
+fn failed(cause: &str) -> Attempt {
+    Err((Setback::Rejected { fix: None }, cause.into()))
 }

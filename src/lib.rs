@@ -10,39 +10,23 @@
 //! ```
 #![warn(missing_docs)]
 
+mod analysis;
 mod api;
-mod audit;
-mod calibrate;
+mod base;
 mod cli;
-mod console;
-mod digest;
-mod document;
-mod error;
-mod files;
-mod help;
-mod http;
-mod json_schema;
 mod jury;
 mod lint;
-mod live;
 mod model;
-mod pact;
-mod probe;
-mod program;
+mod opt_in;
 mod render;
 mod report;
+mod scan;
 mod score;
-mod secrets;
-mod study;
-mod suggest;
 mod suite;
 mod surface;
-mod text;
-mod trace;
-mod validity;
-mod wording;
+mod transport;
 
 pub use api::{Call, Judge, Report, Suite, Tool, score};
+pub use base::Error;
 pub use cli::run_cli;
-pub use error::Error;
 pub use surface::Surface;

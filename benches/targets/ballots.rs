@@ -15,18 +15,18 @@ const CONCURRENCY: usize = 8;
 const SCAN: &str = "scan tools.json --judges jury.toml --suite suite.json --out report.json";
 
 /// Writes the files of `SCAN`, and serves until the runtime is dropped.
-fn court(
+fn serve(
     folder: &Folder,
     tasks: usize,
     latency: Duration,
-    hear: impl Fn(&[u8]) + Clone + Send + Sync + 'static,
+    observe: impl Fn(&[u8]) + Clone + Send + Sync + 'static,
 ) -> tokio::runtime::Runtime {
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
     let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
     let address = listener.local_addr().unwrap();
     let answer = move |body: Bytes| async move {
-        hear(&body);
+        observe(&body);
         if !latency.is_zero() {
             tokio::time::sleep(latency).await;
         }
@@ -54,7 +54,7 @@ fn court(
 
 pub fn latency(folder: &Folder) {
     let (tasks, latency) = (400, Duration::from_millis(200));
-    let _court = court(folder, tasks, latency, |_| ());
+    let _server = serve(folder, tasks, latency, |_| ());
     let (cost, floor) =
         (folder.tooljury(1, SCAN), latency.as_secs_f64() * (tasks / CONCURRENCY) as f64);
     println!(
@@ -67,11 +67,11 @@ pub fn latency(folder: &Folder) {
 /// A model reads the tools, then the instructions, then the request. Bytes stand for tokens.
 pub fn prefix(folder: &Folder) {
     let tally = Arc::new(Mutex::new((HashSet::new(), 0, 0)));
-    let heard = tally.clone();
-    let _court = court(folder, 60, Duration::ZERO, move |body| {
+    let received = tally.clone();
+    let _server = serve(folder, 60, Duration::ZERO, move |body| {
         let body: Value = serde_json::from_slice(body).unwrap();
         let prefix = format!("{}{}", body["tools"], body["messages"][0]);
-        let (seen, repeated, all) = &mut *heard.lock().unwrap();
+        let (seen, repeated, all) = &mut *received.lock().unwrap();
         *all += prefix.len() + body["messages"][1].to_string().len();
         *repeated +=
             if seen.insert((body["model"].to_string(), prefix.clone())) { 0 } else { prefix.len() };
@@ -85,7 +85,7 @@ pub fn prefix(folder: &Folder) {
 }
 
 pub fn many(folder: &Folder) {
-    let _court = court(folder, 100_000 / JUDGES, Duration::ZERO, |_| ());
+    let _server = serve(folder, 100_000 / JUDGES, Duration::ZERO, |_| ());
     println!("  100,000 ballots: {}", folder.tooljury(1, SCAN));
     println!("  the report has {} MiB", folder.path("report.json").metadata().unwrap().len() >> 20);
     println!("  verify: {}", folder.tooljury(3, "verify report.json"));

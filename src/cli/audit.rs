@@ -4,12 +4,12 @@ use std::time::{Duration, Instant};
 use super::gate::{check_floor, percentage};
 use super::result_args::ResultArgs;
 use super::source_args::seconds;
-use crate::audit::scorecard::{Profile, Scorecard};
-use crate::audit::{self, Observation};
-use crate::console::Console;
-use crate::error::{Exit, Result};
-use crate::program::Program;
-use crate::report::{self, scorecard::Request};
+use crate::base::{Console, Exit, Result};
+use crate::opt_in::audit::report::Request;
+use crate::opt_in::audit::scorecard::{Profile, Scorecard};
+use crate::opt_in::audit::{self, Observation};
+use crate::report;
+use crate::surface::command_line::Program;
 
 /// Check how fit a command-line program is for agents. This runs it, for its help and version
 ///

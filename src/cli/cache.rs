@@ -1,11 +1,9 @@
 use serde_json::json;
 
 use super::output;
-use crate::console::Console;
-use crate::error::{Exit, Result};
+use crate::base::{Console, Exit, Result, text};
 use crate::model::Cache;
 use crate::render::tables;
-use crate::text;
 
 /// Inspect or clear the cache of judges' replies and embeddings
 ///

@@ -5,14 +5,12 @@ use rand::seq::SliceRandom;
 
 use super::jury_args::{JuryArgs, SpendingArgs};
 use super::output;
-use crate::calibrate::{self, Calibration, published, recorded};
-use crate::console::Console;
-use crate::error::{Error, Exit, Result};
-use crate::jury::labelled::{self, Item};
-use crate::render;
-use crate::study::Study;
+use crate::analysis::calibrate::{self, Calibration, published, recorded};
+use crate::analysis::labelled::{self, Item};
+use crate::analysis::study::Study;
+use crate::base::{About, Console, Error, Exit, Result, digest, files, text};
+use crate::render::format::Presentable;
 use crate::surface::Surface;
-use crate::{digest, files, text};
 
 /// Measure a jury's accuracy on labelled requests, or score recorded answers
 #[derive(clap::Args)]
@@ -73,8 +71,8 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
         args.draw(&mut items);
         recorded::ballots(answers, &items)?
     } else {
-        let (_, jury) = args.jury.seat(args.spending.options(), console).await?;
-        if jury.has_embedded_judge() && args.csv.is_none() {
+        let (_, jury) = args.jury.open(args.spending.options(), console).await?;
+        if jury.is_screening() && args.csv.is_none() {
             console
                 .note("Leaving out the half of the items that set the embedded judges' thresholds");
             items.retain(|item| item.is_held_out);
@@ -93,10 +91,10 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
         .try_for_each(|folder| super::study::save(&study, &cases, folder, console))?;
 
     let (mut result, mut shown) =
-        (serde_json::json!(calibration), render::calibration::summary(&calibration));
+        (serde_json::json!(calibration), calibrate::summary::text(&calibration));
     if args.study {
         result["study"] = serde_json::json!(*study);
-        shown += &format!("\n{}", render::study::summary(&study));
+        shown += &format!("\n{}", study.text());
     }
     output::show(args.json, &result, || shown)?;
     // Asking again can fill a gap in a live run, and none in a record.
@@ -118,8 +116,7 @@ impl Args {
             (Some(folder), ..) => Ok(("BFCL".into(), labelled::bfcl(folder)?)),
             (_, Some(folder), _) => Ok(("MetaTool".into(), labelled::metatool(folder)?)),
             (.., Some((table, tools))) => {
-                let surface = Surface::from_bytes(&files::read(tools)?)
-                    .map_err(|error| error.about(tools.display()))?;
+                let surface = Surface::from_bytes(&files::read(tools)?).about(tools.display())?;
                 Ok((files::publishable_name(table), labelled::own(table, surface)?))
             }
             _ => Err(Error::input("there is no data").fix("give --bfcl, --metatool or --csv")),

@@ -2,9 +2,7 @@ use std::path::PathBuf;
 
 use super::page_args::PageArgs;
 use super::reports;
-use crate::console::Console;
-use crate::error::{Exit, Result};
-use crate::render::comparison;
+use crate::base::{Console, Exit, Result};
 use crate::report::compare::Comparison;
 
 /// Say whether two reports compare, and test the difference on their common tasks
@@ -24,9 +22,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    args.page.spare(&[&args.a, &args.b])?;
+    args.page.refuse_overwrite(&[&args.a, &args.b])?;
     let ((a, _), (b, _)) = (reports::open(&args.a, console)?, reports::open(&args.b, console)?);
-    let comparison = Comparison::of(&a, &b);
-    args.page.deliver(&comparison, comparison::summary, comparison::sheet)?;
+    args.page.deliver(&Comparison::of(&a, &b))?;
     Ok(Exit::Done)
 }

@@ -1,7 +1,7 @@
 use clap::CommandFactory;
 
 use super::{Cli, output};
-use crate::error::{Exit, Result};
+use crate::base::{Exit, Result};
 
 /// Print a shell's completion script
 #[derive(clap::Args)]

@@ -1,8 +1,7 @@
 use std::path::PathBuf;
 
 use super::{output, reports};
-use crate::console::Console;
-use crate::error::{Exit, Result};
+use crate::base::{Console, Exit, Result};
 use crate::render::contest;
 use crate::report::compare::Comparison;
 
@@ -23,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    args.out.iter().try_for_each(|out| output::spare(out, &[&args.a, &args.b]))?;
+    args.out.iter().try_for_each(|out| output::refuse_overwrite(out, &[&args.a, &args.b]))?;
     let ((a, a_verifies), (b, b_verifies)) =
         (reports::open(&args.a, console)?, reports::open(&args.b, console)?);
     let issue = contest::issue(&Comparison::of(&a, &b), [&a, &b], [a_verifies, b_verifies]);

@@ -1,5 +1,5 @@
 use super::output;
-use crate::error::{Exit, Result};
+use crate::base::{Exit, Result};
 use crate::lint;
 use crate::render::rules;
 

@@ -2,11 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::console::Console;
-use crate::error::{Exit, Result};
+use crate::base::{Console, Exit, Result, text};
 use crate::lint::{Defect, Severity, Waivers};
 use crate::report::Report;
-use crate::text;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Gates")]

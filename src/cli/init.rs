@@ -1,11 +1,9 @@
 use std::path::PathBuf;
 
 use super::output;
-use crate::console::Console;
-use crate::error::{Error, Exit, Result};
+use crate::base::{Console, Error, Exit, Result, digest, text};
 use crate::jury::{discover, trust};
-use crate::score::rubric::FIRM_JUDGES;
-use crate::{digest, text};
+use crate::score::rubric;
 
 /// Write a judges.toml from the keys and local servers that are found here
 ///
@@ -50,8 +48,9 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     for (id, judge) in &judges {
         console.note(text::inert(&format!("  {id}: {} through {}", judge.model, judge.provider)));
     }
-    if judges.len() < FIRM_JUDGES {
-        console.note(format!("Grades stay provisional with fewer than {FIRM_JUDGES} judges. One OPENROUTER_API_KEY gives five families."));
+    let firm = rubric::DEFAULT.firm.judges;
+    if judges.len() < firm {
+        console.note(format!("Grades stay provisional with fewer than {firm} judges. One OPENROUTER_API_KEY gives five families."));
     }
     console.note("Try them with `tooljury judges check`.");
     Ok(Exit::Done)

@@ -1,7 +1,6 @@
 use super::jury_args::JuryArgs;
 use super::output;
-use crate::console::Console;
-use crate::error::{Exit, Result};
+use crate::base::{Console, Exit, Result};
 use crate::jury::check;
 use crate::render::tables;
 

@@ -1,13 +1,13 @@
-//! The arguments that seat a jury and shape a suite.
+//! The arguments that choose a jury and shape a suite.
 
 use std::path::PathBuf;
 
-use crate::console::Console;
-use crate::error::Result;
-use crate::jury::{Config, Jury, RunOptions};
-use crate::suite::{self, MIN_TASKS, MIN_TASKS_PER_TOOL, Plan, Suite};
+use crate::base::{Console, Result};
+use crate::jury::{Config, Jury};
+use crate::model::RunOptions;
+use crate::scan::Tasks;
+use crate::suite::{MIN_TASKS, MIN_TASKS_PER_TOOL, Plan, Suite};
 use crate::surface::Surface;
-use crate::text;
 
 pub const MOST_REPEATS: u32 = 100;
 
@@ -100,9 +100,9 @@ impl JuryArgs {
         self.jury.as_deref()
     }
 
-    pub async fn seat(&self, options: RunOptions, console: &Console) -> Result<(Config, Jury)> {
+    pub async fn open(&self, options: RunOptions, console: &Console) -> Result<(Config, Jury)> {
         let config = self.config()?;
-        let jury = Jury::seat(&config, self.name(), options, console).await?;
+        let jury = Jury::open(&config, self.name(), options, console).await?;
         Ok((config, jury))
     }
 }
@@ -118,21 +118,9 @@ impl SizeArgs {
 }
 
 impl PlanArgs {
-    pub fn typed(&self, surface: &Surface, console: &Console) -> Result<Option<Suite>> {
-        self.add_tasks.as_deref().map(|path| Suite::read(path, surface, console)).transpose()
-    }
-
-    pub async fn write(&self, surface: &Surface, jury: &Jury, console: &Console) -> Result<Suite> {
-        // Read first, so that a slip in them costs no request.
-        let typed = self.typed(surface, console)?;
-        let suite = suite::write(surface, self.size.plan(), jury.writer(), console).await?;
-        if let Some(first) = suite.gaps.first() {
-            let tools = text::list(suite.gaps.iter().map(|gap| &gap.tool));
-            console.warn(text::inert(&format!(
-                "the tasks fall short for {tools} ({}: {})",
-                first.tool, first.reason
-            )));
-        }
-        suite.with_added(typed)
+    /// Typed tasks are read first, so that a slip in them costs no request.
+    pub fn generated(&self, surface: &Surface, console: &Console) -> Result<Tasks<'static>> {
+        let typed = self.add_tasks.as_deref().map(|path| Suite::read(path, surface, console));
+        typed.transpose().map(Tasks::Generated)
     }
 }

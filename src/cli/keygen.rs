@@ -1,8 +1,7 @@
 use std::path::PathBuf;
 
-use crate::console::Console;
-use crate::error::{Error, Exit, Result};
-use crate::files::{self, Readers};
+use crate::base::files::{self, Readers};
+use crate::base::{Console, Error, Exit, Result};
 use crate::report::envelope;
 
 /// Make an Ed25519 key pair for `sign`

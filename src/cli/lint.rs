@@ -3,10 +3,10 @@ use std::path::PathBuf;
 use super::gate::GateArgs;
 use super::output;
 use super::source_args::JurylessSourceArgs;
-use crate::console::Console;
-use crate::error::{Exit, Result};
+use crate::base::{Console, Exit, Result};
 use crate::render::format::Format;
 use crate::report::LintReport;
+use crate::score::rubric;
 
 /// Check the declarations with the static rules alone, at once and with no model
 #[derive(clap::Args)]
@@ -36,12 +36,13 @@ pub struct Args {
 
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let (out, waivers) = (args.out.as_deref(), args.gate.waivers()?);
-    out.iter().try_for_each(|out| output::spare(out, &args.source.paths()))?;
+    out.iter().try_for_each(|out| output::refuse_overwrite(out, &args.source.paths()))?;
     let surfaces = match args.each {
         true => args.source.read_each(console).await?,
         false => vec![args.source.read(console).await?],
     };
-    let mut reports = Vec::from_iter(surfaces.iter().map(LintReport::new));
+    let mut reports =
+        Vec::from_iter(surfaces.iter().map(|it| LintReport::new(rubric::DEFAULT, it)));
     waivers.apply(reports.iter_mut().flat_map(|report| &mut report.defects), false, console);
 
     let is_json = args.json
@@ -50,10 +51,7 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let format = args.format.or(out.and_then(Format::of_file)).unwrap_or(Format::Text);
     let mut exit = Exit::Done;
     for report in &reports {
-        match is_json {
-            true => output::deliver(&output::json(report), out),
-            false => output::deliver_text(&format.render(report), out),
-        }?;
+        output::present(report, (!is_json).then_some(format), out)?;
         exit = exit.max(args.gate.check(report.declaration(), &report.defects, console));
     }
     Ok(exit)

@@ -1,7 +1,5 @@
-use crate::console::Console;
-use crate::error::{Error, Exit, Result};
+use crate::base::{Console, Error, Exit, Result, text};
 use crate::surface::oauth;
-use crate::text;
 
 /// Delete stored OAuth sign-ins
 ///

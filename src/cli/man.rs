@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::CommandFactory;
 
 use super::{Cli, output};
-use crate::error::{Error, Exit, Result};
+use crate::base::{Error, Exit, Result};
 
 /// Print the manual page, or write one for each command
 #[derive(clap::Args)]

@@ -1,5 +1,6 @@
 //! The command line: one file for each command.
 
+mod any_report;
 mod audit;
 mod cache;
 mod calibrate;
@@ -27,6 +28,7 @@ mod result_args;
 mod scan;
 mod schema;
 mod serve;
+mod shown;
 mod sign;
 mod source_args;
 mod study;
@@ -41,9 +43,9 @@ use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use tokio::runtime::Builder;
 
-use crate::console::Console;
-use crate::error::{Error, Exit, Result};
+use crate::base::{Console, Error, Exit, Result};
 
 const EPILOGUE: &str = "\
 Examples:
@@ -172,7 +174,7 @@ impl Cli {
             clap::ColorChoice::Auto => {}
         }
         if self.verbose {
-            crate::trace::switch_on();
+            crate::base::trace::switch_on();
         }
         Console::new(self.quiet)
     }
@@ -182,7 +184,14 @@ fn run(command: Command, console: &Console) -> Result<Exit> {
     if matches!(command, Command::Lint(_) | Command::Verify(_) | Command::Render(_)) {
         crate::lint::warm_up();
     }
-    let runtime = tokio::runtime::Runtime::new()
+    // A server has to answer while it works. All else is one future, for which more threads only add wake-ups.
+    let mut runtime = match command {
+        Command::Serve(_) => Builder::new_multi_thread(),
+        _ => Builder::new_current_thread(),
+    };
+    let runtime = runtime
+        .enable_all()
+        .build()
         .map_err(|error| Error::incomplete(format!("cannot start: {error}")))?;
     let farewell = match command {
         Command::Probe(_) | Command::Audit(_) | Command::Surface(_) => "Interrupted.",

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::console::Console;
-use crate::error::{Error, Result};
-use crate::files::{self, Readers};
+use crate::base::files::{self, Readers};
+use crate::base::{Console, Error, Result};
+use crate::render::format::{Format, Presentable};
 
 pub fn json(value: &impl Serialize) -> Vec<u8> {
     let mut bytes = serde_json::to_vec_pretty(value).expect("results are plain JSON");
@@ -24,7 +24,7 @@ pub fn deliver(bytes: &[u8], file: Option<&Path>) -> Result<()> {
 }
 
 /// Refuses to write over a file that the command was given to read.
-pub fn spare(out: &Path, inputs: &[&Path]) -> Result<()> {
+pub fn refuse_overwrite(out: &Path, inputs: &[&Path]) -> Result<()> {
     let target = out.canonicalize().ok();
     if target.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == target) {
         return Err(Error::input("is also an input, and would be lost")
@@ -34,7 +34,19 @@ pub fn spare(out: &Path, inputs: &[&Path]) -> Result<()> {
     Ok(())
 }
 
-/// The same for text, which keeps its colours only on a terminal.
+/// A result in any format, or with `None` as JSON.
+pub fn present(
+    result: &(impl Serialize + Presentable),
+    format: Option<Format>,
+    file: Option<&Path>,
+) -> Result<()> {
+    match format {
+        Some(format) => deliver_text(&format.render(result), file),
+        None => deliver(&json(result), file),
+    }
+}
+
+/// Text keeps its colours only on a terminal.
 pub fn deliver_text(text: &str, file: Option<&Path>) -> Result<()> {
     match file {
         Some(_) => deliver(plain(text).as_bytes(), file),

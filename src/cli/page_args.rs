@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::output::{deliver, deliver_text, json, spare};
-use crate::error::Result;
-use crate::render::sheet::{self, Sheet};
+use super::output;
+use crate::base::Result;
+use crate::render::format::{Format, Presentable};
 
 #[derive(clap::Args)]
 pub struct PageArgs {
@@ -31,31 +31,19 @@ enum PageFormat {
 }
 
 impl PageArgs {
-    pub fn spare(&self, inputs: &[&Path]) -> Result<()> {
-        self.out.iter().try_for_each(|out| spare(out, inputs))
+    pub fn refuse_overwrite(&self, inputs: &[&Path]) -> Result<()> {
+        self.out.iter().try_for_each(|out| output::refuse_overwrite(out, inputs))
     }
 
-    pub fn deliver<T: Serialize>(
-        &self,
-        result: &T,
-        text: fn(&T) -> String,
-        page: impl Fn(&T) -> Sheet,
-    ) -> Result<()> {
+    pub fn deliver(&self, result: &(impl Serialize + Presentable)) -> Result<()> {
         let out = self.out.as_deref();
         let of_file = || clap::ValueEnum::from_str(out?.extension()?.to_str()?, true).ok();
-        match self
-            .json
-            .then_some(PageFormat::Json)
-            .or(self.format)
-            .or_else(of_file)
-            .unwrap_or(PageFormat::Text)
-        {
-            PageFormat::Text => deliver_text(&text(result), out),
-            PageFormat::Json => deliver(&json(result), out),
-            PageFormat::Html => deliver(sheet::html::page(&page(result)).as_bytes(), out),
-            PageFormat::Markdown => {
-                deliver(sheet::markdown::document(&page(result)).as_bytes(), out)
-            }
-        }
+        let format = match self.json.then_some(PageFormat::Json).or(self.format).or_else(of_file) {
+            Some(PageFormat::Json) => None,
+            Some(PageFormat::Html) => Some(Format::Html),
+            Some(PageFormat::Markdown) => Some(Format::Markdown),
+            Some(PageFormat::Text) | None => Some(Format::Text),
+        };
+        output::present(result, format, out)
     }
 }

@@ -4,10 +4,9 @@ use std::time::Duration;
 use super::gate::{check_floor, percentage};
 use super::result_args::ResultArgs;
 use super::source_args::seconds;
-use crate::console::Console;
-use crate::error::{Exit, Result};
-use crate::probe::{self, Address, Options, Registries};
-use crate::report::probe::ProbeReport;
+use crate::base::{Console, Exit, Result};
+use crate::opt_in::probe::report::ProbeReport;
+use crate::opt_in::probe::{self, Address, Options, Registries};
 
 /// Find out whether the agent behind a card answers. This contacts its endpoints
 ///

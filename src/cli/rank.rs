@@ -1,16 +1,15 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::any_report::AnyReport;
 use super::output;
-use crate::console::Console;
-use crate::error::{Error, Exit, Result};
-use crate::render::format::Format;
-use crate::render::leaderboard::{self, ENTRIES};
-use crate::render::sheet::{html, link, plain};
-use crate::render::shown::Shown;
+use super::shown::Shown;
+use crate::base::{Console, Error, Exit, Result, digest, files, text};
+use crate::render::format::{Format, Presentable};
+use crate::render::leaderboard::{ENTRIES, Leaderboard};
+use crate::render::sheet::link;
+use crate::report::Opened;
 use crate::report::ranking::{Entry, Ranking};
-use crate::report::{Any, Opened};
-use crate::{digest, files, text};
 
 /// Verify reports and rank those that compare, as a static site and a CSV table
 ///
@@ -44,7 +43,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let (ranking, exit) =
         Site { folder: &args.out, title: args.title.as_deref() }.build(&args.files()?, console)?;
     output::show(args.json, &ranking, || {
-        plain::text(&leaderboard::sheet(&ranking, args.title.as_deref()))
+        Leaderboard { ranking: &ranking, title: args.title.as_deref() }.text()
     })?;
     Ok(exit)
 }
@@ -87,10 +86,10 @@ impl<'a> Site<'a> {
             }
         }
         let ranking = Ranking::of(entries);
-        let sheet = leaderboard::sheet(&ranking, self.title);
-        output::deliver(html::page(&sheet).as_bytes(), Some(&index))?;
+        let board = Leaderboard { ranking: &ranking, title: self.title };
+        output::deliver(Format::Html.render(&board).as_bytes(), Some(&index))?;
         output::deliver(
-            leaderboard::table(&ranking).to_csv().as_bytes(),
+            Format::Csv.render(&board).as_bytes(),
             Some(&self.folder.join("ranking.csv")),
         )?;
         console.note(format!("The site starts at {}", index.display()));
@@ -103,7 +102,7 @@ impl<'a> Site<'a> {
             .envelope
             .as_ref()
             .map_or_else(|| output::json(&opened.document.value), output::json);
-        let report = Any::of(opened)?;
+        let report = AnyReport::of(opened)?;
         let (mut entry, doubt) = (report.entry(), report.doubt());
         // By content, so that an entry keeps its address from one build to the next.
         let slug = format!("{}-{}", text::slug(&entry.name), &hash[..10])

@@ -1,12 +1,11 @@
 use std::path::PathBuf;
 
+use super::any_report::AnyReport;
+use super::shown::Shown;
 use super::{output, reports};
-use crate::console::Console;
-use crate::error::{Error, Exit, Result};
+use crate::base::{Console, Error, Exit, Result, text};
 use crate::render::format::{Format, Presentable};
-use crate::render::shown::Shown;
-use crate::report::{Any, Opened};
-use crate::text;
+use crate::report::Opened;
 
 /// Turn a report into a page, Markdown, SARIF, JUnit, CSV or a badge
 #[derive(clap::Args)]
@@ -47,8 +46,8 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         return Err(Error::input("--open needs a file to open").fix("name one with --out"));
     }
     let out = args.out.or_else(|| args.open.then(|| output::page_beside(&args.report)));
-    out.iter().try_for_each(|out| output::spare(out, &[&args.report]))?;
-    let report = Any::of(Opened::read(&args.report)?)?;
+    out.iter().try_for_each(|out| output::refuse_overwrite(out, &[&args.report]))?;
+    let report = AnyReport::of(Opened::read(&args.report)?)?;
     let shown = Shown::new(&report, reports::is_sound(report.doubt(), &args.report, console));
     let rendered = match &args.table {
         None => format.render(&shown),

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::console::Console;
-use crate::error::{Error, Result};
-use crate::report::{Any, Recomputable, Stored, verify};
+use super::any_report::AnyReport;
+use crate::base::{Console, Error, Result};
+use crate::report::{Recomputable, Stored, verify};
 
 /// A report that does not verify can still be looked at, so that is only a warning.
 pub fn open(path: &Path, console: &Console) -> Result<(Stored, bool)> {
@@ -13,7 +13,7 @@ pub fn open(path: &Path, console: &Console) -> Result<(Stored, bool)> {
     Ok((stored, verifies))
 }
 
-pub fn recomputable(report: &Any) -> Result<&dyn Recomputable> {
+pub fn recomputable(report: &AnyReport) -> Result<&dyn Recomputable> {
     report.recomputable().ok_or_else(|| {
         Error::input("is a lint, which does not hold its tools and so cannot be recomputed")
             .fix("`tooljury scan --out FILE` writes a report that can")
@@ -22,7 +22,7 @@ pub fn recomputable(report: &Any) -> Result<&dyn Recomputable> {
 
 pub fn is_sound(doubt: Option<String>, path: &Path, console: &Console) -> bool {
     if let Some(doubt) = &doubt {
-        console.warn(crate::text::inert(&format!(
+        console.warn(crate::base::text::inert(&format!(
             "{}: {doubt}; see `tooljury verify`",
             path.display()
         )));

@@ -4,15 +4,15 @@ use rand::RngExt;
 
 use super::jury_args::{JuryArgs, MOST_REPEATS, SpendingArgs};
 use super::{gate, output, reports};
-use crate::console::Console;
-use crate::error::{Error, Exit, Result};
-use crate::jury::{Jury, RunOptions};
-use crate::model::Cache;
+use crate::base::{Console, Error, Exit, Result, digest, files, text};
+use crate::jury::Jury;
+use crate::model::{Cache, RunOptions};
+use crate::render::format::Presentable;
 use crate::render::{comparison, tables};
+use crate::report::Stored;
 use crate::report::compare::Comparison;
-use crate::report::{Report, Stored};
-use crate::suite::Suite;
-use crate::{digest, files, text};
+use crate::scan::{Scan, Tasks};
+use crate::suite::{Plan, Suite};
 
 /// Put a report's tools and tasks before your own jury
 ///
@@ -48,7 +48,7 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let as_json = args.json || args.out.as_deref() == Some(Path::new("-"));
     let out = args.out.as_deref().filter(|out| *out != Path::new("-"));
     out.iter().try_for_each(|out| {
-        output::spare(out, &[&args.report]).and_then(|()| files::check_writable(out))
+        output::refuse_overwrite(out, &[&args.report]).and_then(|()| files::check_writable(out))
     })?;
     let (old, _) = reports::open(&args.report, console)?;
     let (suite, repeats) =
@@ -60,16 +60,15 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let scope = digest::rng(0, &[&digest::of_json(&old.json), name.unwrap_or_default()]).random();
     let options =
         RunOptions { scope: Some(scope), is_dry: args.dry_run, ..args.spending.options() };
-    let jury = Jury::seat(&config, name, options, console).await?;
+    let jury = Jury::open(&config, name, options, console).await?;
+    let (scan, tasks) =
+        (Scan { repeats, ..Scan::new(&jury, Plan::seeded(seed), console) }, Tasks::Given(suite));
     if args.dry_run {
-        let forecast = jury.forecast(&old.surface, &suite, false, seed, repeats);
+        let forecast = scan.forecast(&old.surface, tasks).await?;
         return output::show(as_json, &forecast, || tables::forecast(&forecast))
             .map(|()| Exit::Done);
     }
-    let (record, ballots) = jury.poll(&old.surface, &suite, seed, repeats, console).await?;
-    let new = Stored::from(
-        Report::new(old.surface.clone(), suite, record, ballots).located_as(&old.report),
-    );
+    let new = Stored::from(scan.report(old.surface.clone(), tasks).await?.located_as(&old.report));
 
     let json = output::json(&new.report);
     out.iter().try_for_each(|out| output::deliver(&json, Some(out)))?;
@@ -91,7 +90,7 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
             old.name,
             out.unwrap_or(Path::new("")).display()
         ));
-        output::print(&format!("{}\n{same}{saved}\n", comparison::summary(&comparison)))?;
+        output::print(&format!("{}\n{same}{saved}\n", comparison.text()))?;
     }
     if !gate::is_complete(&new.report, console) {
         return Ok(Exit::Incomplete);

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::output;
-use crate::error::Result;
-use crate::files;
+use crate::base::{Result, files};
 use crate::render::format::{Format, Presentable};
 
 #[derive(clap::Args)]
@@ -22,17 +21,15 @@ pub struct ResultArgs {
 impl ResultArgs {
     /// Fails now, rather than after the work, when the report could not be saved.
     pub fn prepare(&self, inputs: &[&Path]) -> Result<()> {
-        self.file()
-            .into_iter()
-            .try_for_each(|out| output::spare(out, inputs).and(files::check_writable(out)))
+        self.file().into_iter().try_for_each(|out| {
+            output::refuse_overwrite(out, inputs).and(files::check_writable(out))
+        })
     }
 
     pub fn deliver(&self, report: &(impl Serialize + Presentable)) -> Result<()> {
-        match self.file().map(|out| (out, Format::of_file(out))) {
-            Some((out, Some(format))) => output::deliver_text(&format.render(report), Some(out))?,
-            Some((out, None)) => output::deliver(&output::json(report), Some(out))?,
-            None => {}
-        }
+        self.file()
+            .map(|out| output::present(report, Format::of_file(out), Some(out)))
+            .transpose()?;
         output::show(self.json || (self.out.is_some() && self.file().is_none()), report, || {
             report.text()
         })

@@ -3,11 +3,11 @@ use std::path::{Path, PathBuf};
 use ed25519_dalek::SigningKey;
 use serde_json::Value;
 
+use super::any_report::AnyReport;
 use super::{output, reports};
-use crate::console::Console;
-use crate::error::{Error, Exit, Result};
+use crate::base::{About, Console, Error, Exit, Result};
 use crate::report::envelope::{self, Envelope};
-use crate::report::{Any, Opened, Recomputable};
+use crate::report::{Opened, Recomputable};
 
 /// Sign a report with an Ed25519 key, as an in-toto statement in a DSSE envelope
 ///
@@ -35,17 +35,13 @@ pub fn usual_name(report: &Path) -> PathBuf {
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let (key, opened) = (envelope::private_key(&args.key)?, Opened::read(&args.report)?);
     let (name, json) = (opened.name.clone(), opened.document.value.clone());
-    let report = Any::of(opened)?;
-    if !reports::recomputable(&report)
-        .and_then(Recomputable::mismatches)
-        .map_err(|error| error.about(&name))?
-        .is_empty()
-    {
+    let report = AnyReport::of(opened)?;
+    if !reports::recomputable(&report).and_then(Recomputable::mismatches).about(&name)?.is_empty() {
         let error = Error::failed_check("does not verify, so it was not signed").about(&name);
         return Err(error.fix("`tooljury verify` names the differences"));
     }
     let out = args.out.unwrap_or_else(|| usual_name(&args.report));
-    output::spare(&out, &[&args.key])?;
+    output::refuse_overwrite(&out, &[&args.key])?;
     save(&json, &key, &out, console)
 }
 

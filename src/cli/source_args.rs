@@ -3,11 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::console::Console;
-use crate::error::Result;
+use crate::base::{Console, Result, text};
 use crate::jury::Config;
 use crate::surface::{self, Filter, ReadOptions, Source, Surface, Variables, oauth};
-use crate::text;
 
 #[derive(Clone, clap::Args)]
 pub struct SourceArgs {
@@ -76,7 +74,7 @@ struct Credentials {
     oauth_port: Option<u16>,
 }
 
-/// For a command that seats no jury, and still must not hand a server the judges' keys.
+/// For a command that has no jury, and still must not hand a server the judges' keys.
 #[derive(clap::Args)]
 pub struct JurylessSourceArgs {
     #[command(flatten)]

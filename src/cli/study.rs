@@ -2,11 +2,9 @@ use std::path::{Path, PathBuf};
 
 use super::page_args::PageArgs;
 use super::{output, reports};
-use crate::console::Console;
-use crate::error::{Exit, Result};
-use crate::render::{study, study_files};
-use crate::study::{Case, Study};
-use crate::text;
+use crate::analysis::study::{Case, Study, files};
+use crate::base::{Console, Exit, Result, text};
+use crate::render::format::Format;
 
 /// Measure how much of some scores is the judge
 ///
@@ -28,21 +26,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    args.page.spare(&Vec::from_iter(args.reports.iter().map(PathBuf::as_path)))?;
+    args.page.refuse_overwrite(&Vec::from_iter(args.reports.iter().map(PathBuf::as_path)))?;
     let reports = args.reports.iter().map(|path| Ok(reports::open(path, console)?.0));
     let cases = Case::pool(reports.collect::<Result<_>>()?);
     let found = Study::of(&cases);
     args.out_dir.iter().try_for_each(|folder| save(&found, &cases, folder, console))?;
-    args.page.deliver(&found, study::summary, study::sheet)?;
+    args.page.deliver(&found)?;
     Ok(Exit::Done)
 }
 
 pub fn save(study: &Study, cases: &[Case], folder: &Path, console: &Console) -> Result<()> {
-    let mut files = study_files::files(study, cases);
-    files.push((
-        "index.html".into(),
-        crate::render::sheet::html::page(&study::sheet(study)).into_bytes(),
-    ));
+    let mut files = files::files(study, cases);
+    files.push(("index.html".into(), Format::Html.render(study).into_bytes()));
     files.iter().try_for_each(|(name, bytes)| output::deliver(bytes, Some(&folder.join(name))))?;
     console.note(format!("Wrote {} to {}", text::count(files.len(), "file"), folder.display()));
     Ok(())

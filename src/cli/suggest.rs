@@ -4,13 +4,13 @@ use serde_json::json;
 
 use super::jury_args::{JuryArgs, SpendingArgs};
 use super::{output, reports};
-use crate::console::Console;
-use crate::error::{Error, Exit, Result};
+use crate::analysis::suggest::{self, Rewriter, export};
+use crate::base::{Console, Error, Exit, Result, files, text};
 use crate::render::suggestions;
 use crate::report::Stored;
-use crate::suggest::{self, Rewriter, Suggestion, Verdict, export};
-use crate::suite::Suite;
-use crate::{files, text};
+use crate::report::suggestion::{Suggestion, Verdict};
+use crate::scan::Scan;
+use crate::suite::{Plan, Suite};
 
 /// Suggest changes for a report's worst tools, and try the rewrites against the jury
 ///
@@ -102,7 +102,7 @@ impl Args {
             .iter()
             .chain(self.store.then_some(&self.report))
             .try_for_each(|path| files::check_writable(path))?;
-        self.out.iter().try_for_each(|out| output::spare(out, &[&self.report]))?;
+        self.out.iter().try_for_each(|out| output::refuse_overwrite(out, &[&self.report]))?;
         if self.store && stored.is_signed {
             return Err(Error::input("is signed, and --store would change it")
                 .about(&stored.name)
@@ -128,7 +128,7 @@ impl Args {
         found: &mut Vec<Suggestion>,
         console: &Console,
     ) -> Result<()> {
-        let (_, jury) = self.jury.seat(self.spending.options(), console).await?;
+        let (_, jury) = self.jury.open(self.spending.options(), console).await?;
         let Some(writer) = jury.writer() else {
             console
                 .note("This jury has no language model, so these are the structural fixes only.");
@@ -144,12 +144,10 @@ impl Args {
         let rewriter = Rewriter {
             evidence,
             score: &score,
-            jury: &jury,
+            scan: Scan::new(&jury, Plan::seeded(self.seed), console),
             writer,
             typed: typed.as_ref(),
             tasks_per_tool: self.trial_tasks.into(),
-            seed: self.seed,
-            console,
         };
         let mut tools = Vec::from_iter(self.tool.iter().map(String::as_str));
         if tools.is_empty() {

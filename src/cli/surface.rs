@@ -2,11 +2,9 @@ use std::path::{Path, PathBuf};
 
 use super::output;
 use super::source_args::{JurylessSourceArgs, sources_unless};
-use crate::console::Console;
-use crate::error::{Error, Exit, Result};
-use crate::program::Program;
+use crate::base::{Console, Error, Exit, Result, text};
+use crate::surface::command_line::Program;
 use crate::surface::{self, ReadOptions, Surface};
-use crate::text;
 
 /// Print the tools as tooljury reads them
 ///

@@ -3,9 +3,8 @@ use std::path::PathBuf;
 use super::jury_args::{JuryArgs, PlanArgs, SpendingArgs};
 use super::output;
 use super::source_args::SourceArgs;
-use crate::console::Console;
-use crate::error::{Exit, Result};
-use crate::{files, text};
+use crate::base::{Console, Exit, Result, files, text};
+use crate::scan::Scan;
 
 /// Write a suite of tasks and freeze it, for `scan --suite`
 ///
@@ -31,9 +30,10 @@ pub struct Args {
 
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     args.out.as_deref().map(files::check_writable).transpose()?;
-    let (config, jury) = args.jury.seat(args.spending.options(), console).await?;
+    let (config, jury) = args.jury.open(args.spending.options(), console).await?;
     let surface = args.source.read(&config, console).await?;
-    let suite = args.plan.write(&surface, &jury, console).await?;
+    let tasks = args.plan.generated(&surface, console)?;
+    let suite = Scan::new(&jury, args.plan.size.plan(), console).suite(&surface, tasks).await?;
     output::deliver(&output::json(&suite.to_stored()), args.out.as_deref())?;
     console.note(format!(
         "Froze {} as {}",

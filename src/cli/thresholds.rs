@@ -1,13 +1,16 @@
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
 use super::jury_args::JuryArgs;
 use super::output;
-use crate::console::Console;
-use crate::error::{Error, Exit, Result};
-use crate::jury::{RunOptions, labelled, thresholds};
-use crate::score::rubric;
+use crate::analysis::{labelled, thresholds};
+use crate::base::{About, Console, Error, Exit, Result};
+use crate::jury::Judge;
+use crate::model::RunOptions;
+use crate::model::embedded::{Model, Ranker};
+use crate::score::rubric::{self, Weights};
 
 /// Fit the embedded judges' abstention thresholds to labelled data
 ///
@@ -33,13 +36,18 @@ pub struct Args {
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let mut items = args.bfcl.as_deref().map(labelled::bfcl).transpose()?.unwrap_or_default();
     items.extend(args.metatool.as_deref().map(labelled::metatool).transpose()?.unwrap_or_default());
-    let (_, jury) =
-        args.jury.seat(RunOptions { is_dry: true, ..RunOptions::default() }, console).await?;
+    let (config, jury) =
+        args.jury.open(RunOptions { is_dry: true, ..RunOptions::default() }, console).await?;
     let mut fits = IndexMap::new();
-    for ranker in &jury.rankers(console).await? {
+    let Weights { selection, restraint, .. } = rubric::DEFAULT.weights;
+    for Judge { id, .. } in jury.judges.iter().filter(|it| !it.client.profile().is_language_model())
+    {
+        let judge = &config.judges[id];
+        let loaded =
+            Ranker::load(Model::named(&judge.model)?, judge.path.as_deref(), None, console).await;
+        let ranker = &Arc::new(loaded.about(format!("judge `{id}`"))?);
         console.note(format!("Fitting {} on {} items", ranker.model.name, items.len()));
-        let fit = thresholds::fit(ranker, &items, [rubric::SELECTION, rubric::RESTRAINT], console)
-            .await?;
+        let fit = thresholds::fit(ranker, &items, [selection, restraint], console).await?;
         fits.insert(ranker.model.name, fit);
     }
     if fits.is_empty() {

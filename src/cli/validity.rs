@@ -3,9 +3,8 @@ use clap::ValueEnum;
 use super::jury_args::{JuryArgs, SizeArgs, SpendingArgs};
 use super::output;
 use super::source_args::SourceArgs;
-use crate::console::Console;
-use crate::error::{Exit, Result};
-use crate::validity::{self, Damage};
+use crate::analysis::validity::{self, Damage};
+use crate::base::{Console, Exit, Result};
 
 /// Damage each source in several ways, and measure how far its score falls
 ///
@@ -33,10 +32,10 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
-    let (config, jury) = args.jury.seat(args.spending.options(), console).await?;
+    let (config, jury) = args.jury.open(args.spending.options(), console).await?;
     let surfaces = args.source.read_each(&config, console).await?;
     let damages = if args.damage.is_empty() { Damage::value_variants() } else { &args.damage };
     let study = validity::run(&surfaces, damages, &jury, args.size.plan(), console).await?;
-    output::show(args.json, &study, || crate::render::validity::summary(&study))?;
+    output::show(args.json, &study, || validity::summary::text(&study))?;
     Ok(Exit::Done)
 }

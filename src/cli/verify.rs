@@ -4,16 +4,17 @@ use ed25519_dalek::VerifyingKey;
 use serde::Serialize;
 use serde_json::json;
 
+use super::any_report::AnyReport;
+use super::shown::Shown;
 use super::{output, reports, sign};
-use crate::error::{Error, Exit, Result};
-use crate::pact::ledger::{self, Ledger, Until};
+use crate::base::text::count;
+use crate::base::{About, Error, Exit, Result, digest};
+use crate::opt_in::pact::ledger::{self, Ledger, Until};
 use crate::render::format::Presentable;
-use crate::render::shown::Shown;
 use crate::render::verification::{self, SHOWN_MISMATCHES};
 use crate::report::verify::Mismatch;
-use crate::report::{Any, Opened, envelope};
-use crate::text::count;
-use crate::{digest, score};
+use crate::report::{Opened, envelope};
+use crate::score;
 
 /// Recompute a report's hashes, outcomes, findings and figures, with no key, model or network
 ///
@@ -106,15 +107,15 @@ fn check(path: &Path, key: Option<&VerifyingKey>, args: &Args) -> Result<Checked
     let file = opened.name.clone();
     let signature = key.map_or(Ok(()), |key| check_signature(path, &opened, key));
     let is_signed = opened.envelope.is_some();
-    let any = match signature.and_then(|()| Any::of(opened)) {
+    let any = match signature.and_then(|()| AnyReport::of(opened)) {
         Ok(any) => any,
         Err(error) => return Ok(Checked::failed(file, &error)),
     };
-    let report = reports::recomputable(&any).map_err(|error| error.about(&file))?;
-    let mut mismatches = report.mismatches().map_err(|error| error.about(&file))?;
+    let report = reports::recomputable(&any).about(&file)?;
+    let mut mismatches = report.mismatches().about(&file)?;
     let (mut unproven, signed_by) = (report.unproven(), key.map(envelope::key_id));
     match (&any, &args.ledger) {
-        (Any::Fingerprint(fingerprint), Some(ledger)) => {
+        (AnyReport::Fingerprint(fingerprint), Some(ledger)) => {
             match fingerprint.mismatches_with(ledger) {
                 Err(error) if error.exit == Exit::GateFailed => {
                     return Ok(Checked::failed(file, &error));
@@ -122,7 +123,7 @@ fn check(path: &Path, key: Option<&VerifyingKey>, args: &Args) -> Result<Checked
                 found => mismatches.extend(found?),
             }
         }
-        (Any::Fingerprint(_), None) => unproven
+        (AnyReport::Fingerprint(_), None) => unproven
             .push("that its dimensions follow from that ledger. Give it with --ledger.".into()),
         (_, Some(_)) => {
             return Err(Error::input("is no fingerprint").about(file).fix("leave out --ledger"));
@@ -136,7 +137,7 @@ fn check(path: &Path, key: Option<&VerifyingKey>, args: &Args) -> Result<Checked
     let verified = mismatches.is_empty();
     let mut text = match &any {
         _ if !args.explain => String::new(),
-        Any::Scan(stored) => {
+        AnyReport::Scan(stored) => {
             verification::arithmetic(&stored.report, &score::compute(&stored.evidence()))
         }
         _ => Shown::new(&any, verified).text() + "\n",

@@ -7,10 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::matching::Matcher;
+use crate::base::{digest, document, text};
 use crate::model::{Call, Ending, Failure, Reply, Usage};
-use crate::suite::Task;
-use crate::{digest, document, text};
+use crate::suite::{Matcher, Task};
 
 const KEPT_TEXT: usize = 400;
 const KEPT_FURTHER_CALLS: usize = 16;
@@ -141,10 +140,11 @@ impl Ballot {
         }
     }
 
-    /// Fills the ballot in from a language model's reply, by the table in SPEC.md.
+    /// Fills the ballot in from a reply, by the table in SPEC.md.
     pub fn answer(
         mut self,
         reply: &Result<Reply, Failure>,
+        fills_arguments: bool,
         task: &Task,
         matcher: &Matcher,
     ) -> Self {
@@ -155,8 +155,26 @@ impl Ballot {
         if let Err((status, reason)) = read {
             (self.status, self.reason) = (status, Some(reason));
         }
-        let (outcome, wrong_argument) = matcher.outcome(&self, task);
+        self.arguments.take_if(|_| !fills_arguments);
+        let (outcome, wrong_argument) = self.outcome_under(task, matcher);
         Self { outcome, reason: self.reason.or(wrong_argument), ..self }
+    }
+
+    /// What its answer earns and, when the arguments are wrong, the first thing wrong with them.
+    pub fn outcome_under(&self, task: &Task, matcher: &Matcher) -> (Outcome, Option<String>) {
+        let is_accepted = task.expect.answers().any(|(tool, _)| tool == self.tool.as_deref());
+        let outcome = match (self.status, &task.expect.tool, &self.tool) {
+            (Status::Missing, ..) => Outcome::Unscored,
+            (Status::Malformed, ..) => Outcome::Malformed,
+            _ if is_accepted => Outcome::Right,
+            (_, None, _) => Outcome::Unwanted,
+            (_, _, None) => Outcome::Declined,
+            _ => Outcome::WrongTool,
+        };
+        let call =
+            self.tool.as_ref().zip(self.arguments.as_ref()).filter(|_| outcome == Outcome::Right);
+        let fault = call.and_then(|(tool, given)| matcher.fault(&task.expect, tool, given));
+        (if fault.is_some() { Outcome::WrongArguments } else { outcome }, fault)
     }
 
     fn read(&mut self, reply: &Reply, matcher: &Matcher) -> Result<(), String> {
@@ -215,6 +233,7 @@ fn is_botched_call(said: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::suite::MatchRules;
     use crate::surface::Surface;
     use serde_json::json;
 
@@ -225,7 +244,12 @@ mod tests {
         let on = |expect: Value| {
             let task = serde_json::from_value(json!({"id": "t", "request": "r", "expect": expect}))
                 .unwrap();
-            Ballot::blank("j", &task, 0).answer(&reply, &task, &Matcher::new(&surface))
+            Ballot::blank("j", &task, 0).answer(
+                &reply,
+                true,
+                &task,
+                &Matcher::new(&surface, MatchRules::V1),
+            )
         };
         let ballot = on(json!({"tool": "count", "arguments": {"n": 1}}));
         (ballot.status, ballot.outcome, on(json!({"tool": null})).outcome)

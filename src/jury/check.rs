@@ -5,13 +5,9 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::integrity::Suspicion;
-use super::judge::Judge;
-use super::judge_config::JudgeConfig;
-use super::{Config, poll, trust};
-use crate::console::Console;
-use crate::error::{Error, Result};
-use crate::model::{Client, Services, ToolSpec};
-use crate::text;
+use super::{Config, questions, trust};
+use crate::base::{About, Console, Error, Result, text};
+use crate::model::{Client, Message, ModelConfig, Request, RunOptions, Services, ToolSpec};
 
 const REQUEST: &str = "Set the temperature in the office to 21 degrees.";
 
@@ -27,17 +23,7 @@ pub async fn check(config: &Config, jury: Option<&str>, console: &Console) -> Re
     let (_, jury) = config.jury(jury)?;
     trust::confirm(config, &config.language_models(jury), console).await?;
     let try_one = async |id: &String| {
-        let judge = Judge {
-            ranker: Default::default(),
-            id: id.clone(),
-            config: config.judges[id].clone(),
-            client: None,
-            cache: None,
-        };
-        let tried = match judge.config.is_embedded() {
-            true => judge.ready(console).await.map(|_| "loads".into()),
-            false => try_model(&judge.config).await,
-        };
+        let tried = try_model(id, &config.judges[id], console).await;
         Verdict {
             id: id.clone(),
             ok: tried.is_ok(),
@@ -47,10 +33,18 @@ pub async fn check(config: &Config, jury: Option<&str>, console: &Console) -> Re
     Ok(join_all(jury.members().into_iter().map(try_one)).await)
 }
 
-async fn try_model(config: &JudgeConfig) -> Result<String> {
+async fn try_model(id: &str, config: &ModelConfig, console: &Console) -> Result<String> {
     config.check_key()?;
-    let client =
-        Client::new(config.connection()?, Services { tries_once: true, ..Services::default() })?;
+    let services = Services {
+        tries_once: true,
+        options: RunOptions { skips_cache: true, ..RunOptions::default() },
+        ..Services::default()
+    };
+    let client = Client::new(config.open(&services)?, services);
+    client.load(console).await.about(format!("judge `{id}`"))?;
+    if !client.profile().is_language_model() {
+        return Ok("loads".into());
+    }
     let properties = json!({
         "room": {"type": "string", "description": "The room whose thermostat is to be changed, such as the kitchen or the office."},
         "degrees": {"type": "integer", "description": "The temperature that the room is to be kept at, in whole degrees Celsius."},
@@ -60,13 +54,13 @@ async fn try_model(config: &JudgeConfig) -> Result<String> {
         description: "Sets the target temperature of one room. The heating then keeps the room at it until it is set again.".into(),
         parameters: json!({"type": "object", "properties": properties, "required": ["room", "degrees"]}),
     };
-    let prompt = client.prepare(poll::prompt(vec![tool]));
+    let prompt = client.prepare(questions::prompt(vec![tool]));
     let reply = client
-        .ask(&prompt, REQUEST, 0)
+        .ask(Request { prepared: &prompt, messages: &[Message::user(REQUEST)], repeat: 0 })
         .await
         .map_err(|failure| Error::incomplete(failure.reason))?
         .reply;
-    if let Some(doubt) = Suspicion::of([(&prompt, &reply)].into_iter()).doubt(&prompt, &reply) {
+    if let Some(doubt) = Suspicion::of([&reply].into_iter()).doubt(&prompt, &reply) {
         return Err(Error::incomplete(doubt));
     }
     if !reply
@@ -79,7 +73,7 @@ async fn try_model(config: &JudgeConfig) -> Result<String> {
         return Err(Error::incomplete(cause)
             .fix("use a model that can call tools, or change its `tool_calling`"));
     }
-    let changed = (reply.settings != client.connection.settings)
+    let changed = (reply.settings != client.profile().settings)
         .then(|| format!(", once its settings were changed to {}", json!(reply.settings)));
-    Ok(format!("calls tools over {}{}", client.connection.method(), changed.unwrap_or_default()))
+    Ok(format!("calls tools over {}{}", client.profile().protocol, changed.unwrap_or_default()))
 }

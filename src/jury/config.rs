@@ -6,11 +6,9 @@ use std::path::Path;
 use indexmap::{IndexMap, IndexSet};
 use serde::Deserialize;
 
-use super::judge_config::{CONCURRENCY_FAULT, CONCURRENCY_RANGE, JudgeConfig};
 use super::{DEFAULT_TRIM, JuryRecord};
-use crate::error::{Error, Result};
-use crate::model::{PROVIDERS, Provider, without_folder};
-use crate::{digest, document, files, text};
+use crate::base::{About, Error, Result, digest, document, files, text};
+use crate::model::{ModelConfig, check_concurrency, kind, without_folder};
 
 const BUILT_IN: &str = include_str!("../../judges.toml");
 const FILE_NAME: &str = "judges.toml";
@@ -26,7 +24,7 @@ pub struct Config {
     _version: Option<u32>,
     default: Option<String>,
     #[serde(default)]
-    pub(super) judges: IndexMap<String, JudgeConfig>,
+    pub judges: IndexMap<String, ModelConfig>,
     #[serde(default)]
     juries: IndexMap<String, JuryConfig>,
     #[serde(default)]
@@ -80,12 +78,11 @@ impl Config {
             [Some(nearby), own.as_deref()].into_iter().flatten().find(|path| path.is_file());
         let Some(path) = named.or(found) else { return Self::built_in() };
 
-        crate::trace::line(|| format!("judges from {}", path.display()));
+        crate::base::trace::line(|| format!("judges from {}", path.display()));
         let bytes = files::read(path)?;
         let hash = digest::of_bytes(&bytes);
-        let text = document::decode(bytes).map_err(|error| error.about(path.display()))?;
-        let (mut config, [judges, juries]) =
-            Self::over_built_in(&text).map_err(|error| error.about(path.display()))?;
+        let text = document::decode(bytes).about(path.display())?;
+        let (mut config, [judges, juries]) = Self::over_built_in(&text).about(path.display())?;
         for folder in config.judges.values_mut().filter_map(|judge| judge.path.as_mut()) {
             *folder = files::folder_of(path).join(&folder);
         }
@@ -141,16 +138,15 @@ impl Config {
 
     fn check(&self) -> Result<()> {
         for (id, judge) in &self.judges {
-            judge.check().map_err(|error| error.about(format!("judge `{id}`")))?;
+            let checked = judge.kind().and_then(|kind| kind.check(judge));
+            checked.about(format!("judge `{id}`"))?;
         }
         for (name, jury) in &self.juries {
-            self.check_jury(jury).map_err(|error| error.about(format!("jury `{name}`")))?;
+            self.check_jury(jury).about(format!("jury `{name}`"))?;
         }
         for (name, shared) in &self.providers {
-            Provider::named(name)?;
-            if !CONCURRENCY_RANGE.contains(&shared.concurrency) {
-                return Err(Error::input(CONCURRENCY_FAULT).about(format!("provider `{name}`")));
-            }
+            kind::provider(name)?;
+            check_concurrency(shared.concurrency).about(format!("provider `{name}`"))?;
         }
         self.jury(None).map(drop)
     }
@@ -159,8 +155,8 @@ impl Config {
         for id in jury.members() {
             lookup(&self.judges, "judge", id)?;
         }
-        let mut seated = HashSet::new();
-        if let Some(twice) = jury.judges.iter().find(|id| !seated.insert(*id)) {
+        let mut listed = HashSet::new();
+        if let Some(twice) = jury.judges.iter().find(|id| !listed.insert(*id)) {
             return Err(Error::input(format!("lists `{twice}` twice")).fix("list each judge once"));
         }
         if jury.judges.is_empty() {
@@ -170,7 +166,7 @@ impl Config {
             return Err(Error::input("`trim` is out of range")
                 .fix("give a share from 0 to below 0.5, such as 0.2"));
         }
-        if jury.writer.as_ref().is_some_and(|id| self.judges[id].is_embedded()) {
+        if jury.writer.as_ref().is_some_and(|id| !self.judges[id].is_language_model()) {
             return Err(Error::input("its `writer` is an embedded judge")
                 .fix("only a language model can write"));
         }
@@ -184,7 +180,7 @@ impl Config {
     }
 
     /// A jury of the same models as a report's. A report must not choose whom the user pays or trusts,
-    /// so a language model counts only where the user's own file seats it.
+    /// so a language model counts only where the user's own file names it.
     pub fn jury_like(&self, record: &JuryRecord) -> Option<&str> {
         let mut wanted =
             Vec::from_iter(record.judges.iter().map(|judge| judge.model.to_lowercase()));
@@ -206,27 +202,26 @@ impl Config {
         self.juries.iter().filter(is_like).max_by_key(closeness).map(|(name, _)| name.as_str())
     }
 
-    /// Those of a jury's members that run behind an API.
+    /// Those of a jury's members that are language models.
     pub(super) fn language_models<'a>(&self, jury: &'a JuryConfig) -> Vec<&'a String> {
-        jury.members().into_iter().filter(|id| !self.judges[*id].is_embedded()).collect()
+        jury.members().into_iter().filter(|id| self.judges[*id].is_language_model()).collect()
     }
 
     /// The environment variables that hold judges' keys.
     pub fn key_variables(&self) -> Vec<String> {
-        let usual = PROVIDERS
-            .iter()
-            .flat_map(|provider| provider.key_variables)
+        let usual = kind::providers()
+            .flat_map(|(name, kind)| kind.key_variables(name))
             .copied()
             .chain(OTHER_KEY_VARIABLES);
         usual
-            .chain(self.judges.values().flat_map(JudgeConfig::key_variables))
+            .chain(self.judges.values().flat_map(ModelConfig::key_variables))
             .map(String::from)
             .collect()
     }
 
     /// The cap on all requests in flight to one provider.
     pub(super) fn shared_concurrency(&self, provider: &str) -> Option<usize> {
-        let is_it = |name: &str| Provider::named(name).is_ok_and(|named| named.name == provider);
+        let is_it = |name: &str| kind::provider(name).is_ok_and(|(named, _)| named == provider);
         self.providers.iter().rfind(|(name, _)| is_it(name)).map(|(_, shared)| shared.concurrency)
     }
 }

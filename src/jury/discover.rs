@@ -1,4 +1,4 @@
-//! Finding the judges that this machine can seat, and writing them down.
+//! Finding the judges that this machine can use, and writing them down.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -10,18 +10,18 @@ use serde::Serialize;
 use url::Url;
 
 use super::Config;
-use super::judge_config::JudgeConfig;
-use crate::error::Result;
-use crate::model::{Provider, without_folder};
-use crate::text::words;
-use crate::{document, http};
+use crate::base::text::words;
+use crate::base::{Result, document};
+use crate::model::http::Provider;
+use crate::model::{ModelConfig, without_folder};
+use crate::transport::http;
 
 const LOCAL_PROVIDERS: [&str; 3] = ["ollama", "vllm", "llama.cpp"];
 const LOCAL_WAIT: Duration = Duration::from_secs(2);
 
 /// One judge for each model family: vendors' own keys first, then a gateway's, then local servers.
 /// `local` replaces the usual local addresses. No hosted provider is contacted.
-pub async fn judges(local: &[Url]) -> Result<IndexMap<String, JudgeConfig>> {
+pub async fn judges(local: &[Url]) -> Result<IndexMap<String, ModelConfig>> {
     let with_keys =
         Config::built_in()?.judges.into_iter().filter(|(_, judge)| judge.key().is_some());
     let usual = LOCAL_PROVIDERS
@@ -35,7 +35,7 @@ pub async fn judges(local: &[Url]) -> Result<IndexMap<String, JudgeConfig>> {
     Ok(with_keys.chain(served).filter(|(_, judge)| families.insert(judge.family())).collect())
 }
 
-async fn models_at(address: &Url) -> Vec<JudgeConfig> {
+async fn models_at(address: &Url) -> Vec<ModelConfig> {
     let Ok(client) = http::client(address, Policy::none()) else { return Vec::new() };
     let root = address.as_str().trim_end_matches('/').trim_end_matches("/v1");
     let listings = [
@@ -64,23 +64,23 @@ async fn models_at(address: &Url) -> Vec<JudgeConfig> {
                 .iter()
                 .any(|sign| name.to_lowercase().contains(sign))
         };
-        let judge = |model: &str| JudgeConfig {
+        let judge = |model: &str| ModelConfig {
             provider: provider.into(),
             model: model.into(),
             base_url: Some(format!("{root}{base}")),
-            ..JudgeConfig::default()
+            ..ModelConfig::default()
         };
         return names.filter(can_judge).map(judge).collect();
     }
     Vec::new()
 }
 
-pub fn to_toml(judges: &IndexMap<String, JudgeConfig>) -> String {
+pub fn to_toml(judges: &IndexMap<String, ModelConfig>) -> String {
     #[derive(Serialize)]
     struct File<'a> {
         version: u32,
         default: &'a str,
-        judges: &'a IndexMap<String, JudgeConfig>,
+        judges: &'a IndexMap<String, ModelConfig>,
         juries: IndexMap<&'a str, IndexMap<&'a str, Vec<&'a String>>>,
     }
     let juries = IndexMap::from([("mine", IndexMap::from([("judges", judges.keys().collect())]))]);

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::record::{JudgeRecord, JuryRecord};
-use crate::digest;
+use crate::base::digest;
 
 #[derive(Serialize)]
 pub struct Discrepancy {

@@ -2,12 +2,8 @@
 
 use serde::Serialize;
 
-use super::hearing::Hearing;
-use super::judge_config::is_free;
-use super::{Jury, poll};
-use crate::http;
-use crate::model::{Client, Usage, tokens, without_folder};
-use crate::suite::Suite;
+use super::{Jury, Questions};
+use crate::model::{Client, Profile, Usage, tokens};
 use crate::surface::Surface;
 
 /// A call or a short decline. A model that reasons takes more.
@@ -49,36 +45,35 @@ impl Jury {
     pub fn forecast(
         &self,
         surface: &Surface,
-        suite: &Suite,
+        questions: &Questions,
         is_stand_in: bool,
-        seed: u64,
-        repeats: u32,
     ) -> Forecast {
-        let hearing = Hearing::new(surface, suite, self.window(), seed, repeats);
         let of_model = |(id, client): (&str, &Client)| {
             let (mut sizes, mut cached) = (Vec::new(), 0);
             if self.judges.iter().any(|judge| judge.id == id) {
-                let prompts = poll::prepare(client, &hearing).1;
-                for (placing, task, repeat) in hearing.askings() {
-                    let (prompt, request) = (&prompts[placing], &suite.tasks[task].request);
-                    match client.cached(prompt, request, repeat) {
+                for (_, request) in questions.prompts(client).requests() {
+                    match client.cached(request) {
                         Some(_) => cached += 1,
-                        None => sizes.push(prompt.size(request)),
+                        None => sizes.push(request.size()),
                     }
                 }
             }
             let ballots = sizes.len();
-            if is_stand_in && self.writer.as_ref().is_some_and(|(writer, _)| writer == id) {
-                sizes.extend(suite.tasks.iter().flat_map(|_| LIKELY_BRIEFS));
+            if is_stand_in && self.writer.as_ref().is_some_and(|writer| writer.id == id) {
+                sizes.extend(questions.tasks.iter().flat_map(|_| LIKELY_BRIEFS));
             }
-            ModelForecast::new(id, client, &sizes, ballots, cached)
+            ModelForecast::new(id, client.profile(), &sizes, ballots, cached)
         };
-        let models: Vec<_> = self.clients().into_iter().map(of_model).collect();
+        let models: Vec<_> = self
+            .members()
+            .filter(|(_, client)| client.profile().is_language_model())
+            .map(of_model)
+            .collect();
         let contacted = models.iter().filter(|model| model.requests > 0);
         let total = |count: fn(&ModelForecast) -> u64| models.iter().map(count).sum();
         Forecast {
             tools: surface.tools.len(),
-            tasks: suite.tasks.len(),
+            tasks: questions.tasks.len(),
             tasks_are_estimated: is_stand_in,
             hosts: indexmap::IndexSet::<_>::from_iter(contacted.map(|model| model.host.clone()))
                 .into_iter()
@@ -96,7 +91,7 @@ impl ModelForecast {
     /// The first `ballots` requests are those, and the rest the writer's.
     fn new(
         id: &str,
-        client: &Client,
+        profile: &Profile,
         request_sizes: &[usize],
         ballots: usize,
         cached: u64,
@@ -106,23 +101,22 @@ impl ModelForecast {
             output_tokens: sizes.len() as u64 * LIKELY_OUTPUT_TOKENS,
             ..Usage::default()
         };
-        let (connection, requests) = (&client.connection, request_sizes.len() as u64);
+
         let Usage { input_tokens, output_tokens, .. } = usage(request_sizes);
         let (ballots, briefs) = request_sizes.split_at(ballots);
-        let priced = client
+        let priced = profile
             .ballot_price()
-            .zip(connection.price)
+            .zip(profile.price)
             .map(|(of_ballots, full)| of_ballots.of(&usage(ballots)) + full.of(&usage(briefs)));
-        let (model, host) = (without_folder(&connection.model), http::host(&connection.endpoint));
         Self {
             id: id.into(),
-            model,
-            host,
-            requests,
+            model: profile.model.clone(),
+            host: profile.host.clone(),
+            requests: request_sizes.len() as u64,
             cached,
             input_tokens,
             output_tokens,
-            cost: priced.or(is_free(connection).then_some(0.0)),
+            cost: priced.or(profile.is_free.then_some(0.0)),
         }
     }
 }

@@ -18,18 +18,18 @@ pub struct Suspicion {
 }
 
 impl Suspicion {
-    pub fn of<'a>(replies: impl Iterator<Item = (&'a Prepared, &'a Reply)> + Clone) -> Self {
-        let counts: Vec<_> = replies.clone().filter_map(|(_, reply)| reported(reply)).collect();
+    pub fn of<'a>(replies: impl Iterator<Item = &'a Reply> + Clone) -> Self {
+        let counts: Vec<_> = replies.clone().filter_map(reported).collect();
         let is_fixed = counts.len() >= 10 && counts.iter().all(|count| *count == counts[0]);
         Self {
-            has_called: replies.into_iter().any(|(_, reply)| !reply.calls.is_empty()),
+            has_called: replies.into_iter().any(|reply| !reply.calls.is_empty()),
             fixed_count: is_fixed.then(|| counts[0]),
         }
     }
 
     /// Why this reply is not to be scored.
     pub fn doubt(&self, prompt: &Prepared, reply: &Reply) -> Option<String> {
-        let (counted, likely) = (reported(reply)?, tokens::likely(prompt.size("")));
+        let (counted, likely) = (reported(reply)?, tokens::likely(prompt.size()));
         let is_short = counted < prompt.fewest_tool_tokens + MESSAGE_TOKENS;
         let is_at_a_limit = self
             .fixed_count

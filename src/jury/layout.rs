@@ -8,8 +8,8 @@ use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::digest;
-use crate::model::{Connection, ToolSpec, embedded};
+use crate::base::digest;
+use crate::model::{Profile, ToolSpec, embedded};
 use crate::suite::Task;
 
 const NEIGHBOURS: usize = 8;
@@ -43,25 +43,24 @@ pub struct Layout {
 }
 
 /// A layout by position in the callable tools and in the suite.
-pub struct Placing {
+pub struct Arrangement {
     pub tools: Vec<usize>,
     pub tasks: Vec<usize>,
 }
 
 impl WindowPolicy {
     /// `None` for a jury without a language model, which has no limits and no order.
-    pub fn fitting<'a>(judges: impl Iterator<Item = &'a Connection> + Clone) -> Option<Self> {
-        let room = |judge: &Connection| {
-            judge.context_tokens.saturating_sub(
-                MESSAGE_TOKENS + judge.settings.max_output_tokens.unwrap_or(0) as usize,
-            )
+    pub fn fitting<'a>(judges: impl Iterator<Item = &'a Profile>) -> Option<Self> {
+        let room = |judge: &Profile| {
+            let kept_free = MESSAGE_TOKENS + judge.settings.max_output_tokens.unwrap_or(0) as usize;
+            judge.limits.map(|it| (it.max_tools, it.context_tokens.saturating_sub(kept_free)))
         };
         let (max_tools, max_tokens) =
-            (judges.clone().map(|judge| judge.max_tools).min()?, judges.map(room).min()?);
+            judges.filter_map(room).reduce(|a, b| (a.0.min(b.0), a.1.min(b.1)))?;
         Some(Self { max_tools, max_tokens, neighbours: NEIGHBOURS, orders: MOST_ORDERS })
     }
 
-    pub fn place(&self, tools: &[ToolSpec], tasks: &[Task], seed: u64) -> Vec<Placing> {
+    pub fn place(&self, tools: &[ToolSpec], tasks: &[Task], seed: u64) -> Vec<Arrangement> {
         let position: HashMap<_, _> =
             tools.iter().enumerate().map(|(index, tool)| (tool.name.as_str(), index)).collect();
         let expected = |task: &Task| position.get(task.expect.tool.as_deref()?).copied();
@@ -75,7 +74,7 @@ impl WindowPolicy {
                 expected(task).map(|tool| window_of[&tool]).or_else(|| no_call_windows.next());
             tasks_in[window.unwrap_or(0)].push(index);
         }
-        let mut placings = Vec::new();
+        let mut arrangements = Vec::new();
         for (window, mut tasks_here) in windows.into_iter().zip(tasks_in) {
             // Dealt out tool by tool, so that each tool meets every order.
             tasks_here.sort_by_key(|task| expected(&tasks[*task]));
@@ -87,17 +86,17 @@ impl WindowPolicy {
                 // Rotations put each tool early, late and in between.
                 let mut tools = window.clone();
                 tools.rotate_left(order * window.len() / orders);
-                placings.push(Placing {
+                arrangements.push(Arrangement {
                     tools,
                     tasks: tasks_here.iter().copied().skip(order).step_by(orders).collect(),
                 });
             }
         }
-        placings
+        arrangements
     }
 }
 
-impl Placing {
+impl Arrangement {
     pub fn record(&self, tools: &[ToolSpec], tasks: &[Task]) -> Layout {
         Layout {
             tools: self.tools.iter().map(|tool| tools[*tool].name.clone()).collect(),
@@ -208,7 +207,7 @@ mod tests {
     use serde_json::json;
 
     /// Groups of three tools that share a word, and three tasks for each tool.
-    fn place(tools: usize, max_tools: usize, max_tokens: usize) -> Vec<Placing> {
+    fn place(tools: usize, max_tools: usize, max_tokens: usize) -> Vec<Arrangement> {
         let spec = |n: usize| ToolSpec {
             name: format!("topic{}_verb{n}", n / 3),
             description: String::new(),
@@ -224,16 +223,18 @@ mod tests {
 
     #[test]
     fn a_surface_that_fits_is_shown_whole_in_a_few_orders() {
-        let placings = place(16, 128, 100_000);
+        let arrangements = place(16, 128, 100_000);
         assert_eq!(
             Vec::from_iter(
-                placings.iter().map(|placing| (placing.tools.len(), placing.tasks.len()))
+                arrangements
+                    .iter()
+                    .map(|arrangement| (arrangement.tools.len(), arrangement.tasks.len()))
             ),
             [(16, 15); 4]
         );
-        let mut quarters: Vec<_> = placings
+        let mut quarters: Vec<_> = arrangements
             .iter()
-            .map(|placing| placing.tools.iter().position(|tool| *tool == 0).unwrap() / 4)
+            .map(|arrangement| arrangement.tools.iter().position(|tool| *tool == 0).unwrap() / 4)
             .collect();
         quarters.sort_unstable();
         assert_eq!(quarters, [0, 1, 2, 3]);
@@ -242,12 +243,12 @@ mod tests {
     #[test]
     fn a_window_holds_the_expected_tool_and_its_neighbours_within_the_limits() {
         for (max_tools, max_tokens, most) in [(32, 100_000, 32), (128, 440, 22), (4, 100_000, 4)] {
-            let placings = place(300, max_tools, max_tokens);
+            let arrangements = place(300, max_tools, max_tokens);
             let mut placed: Vec<_> =
-                placings.iter().flat_map(|placing| placing.tasks.clone()).collect();
+                arrangements.iter().flat_map(|arrangement| arrangement.tasks.clone()).collect();
             placed.sort_unstable();
             assert_eq!(placed, Vec::from_iter(0..912));
-            for Placing { tools, tasks } in &placings {
+            for Arrangement { tools, tasks } in &arrangements {
                 assert!((most - 2..=most).contains(&tools.len()), "{}", tools.len());
                 let group = |task: &usize| task / 9 * 3..task / 9 * 3 + 3;
                 assert!(

@@ -1,87 +1,82 @@
-//! Polling a language model: one task a request.
+//! Asking every judge every task, one task a request.
 
-use futures_util::{StreamExt, stream};
-use indicatif::ProgressBar;
+use std::collections::BTreeSet;
 
-use super::hearing::Hearing;
-use super::judge::Testimony;
-use super::{Ballot, integrity};
-use crate::console::Console;
-use crate::model::dialect::Adapted;
-use crate::model::{Client, Failure, Prepared, Prompt, ToolSpec};
+use futures_util::future::try_join_all;
 
-pub const INSTRUCTIONS: &str = "You are an assistant with tools. If one of them does what the user asks, \
-    call it now, once, with the values that the user gave. If none does, or the user left out a value \
-    that it requires, say so briefly and call nothing.";
+use super::integrity::Suspicion;
+use super::{Ballot, Judge, JudgeRecord, Jury, JuryRecord, Questions};
+use crate::base::text::count;
+use crate::base::{Console, Result};
+use crate::model::{Failure, without_folder};
+use crate::suite::Matcher;
 
-pub fn prompt(tools: Vec<ToolSpec>) -> Prompt {
-    Prompt { system: INSTRUCTIONS.into(), examples: &[], tools }
-}
-
-/// One prompt for each placing. Names are adapted over the whole surface, so a tool has one alias in all.
-pub fn prepare(client: &Client, hearing: &Hearing) -> (Adapted, Vec<Prepared>) {
-    let adapted = client.connection.adapt(&hearing.specs);
-    let prompts = hearing.placings.iter().map(|placing| {
-        let tools = placing.tools.iter().map(|tool| adapted.tools[*tool].clone()).collect();
-        client.prepare(prompt(tools))
-    });
-    let prompts = prompts.collect();
-    (adapted, prompts)
-}
-
-pub async fn ask(
-    judge: &str,
-    client: &Client,
-    hearing: &Hearing<'_>,
-    bar: &ProgressBar,
-    console: &Console,
-) -> Testimony {
-    let (adapted, prompts) = prepare(client, hearing);
-    let ask_one = async |asking @ (placing, task, repeat): (usize, usize, u32)| {
-        let answer = client.ask(&prompts[placing], &hearing.tasks[task].request, repeat).await;
-        bar.inc(1);
-        (asking, answer)
-    };
-    let askings = hearing
-        .askings()
-        .map(|(placing, task, repeat)| (&prompts[placing], &*hearing.tasks[task].request, repeat));
-    let mut answers: Vec<_> = match client.ask_in_batches(&Vec::from_iter(askings), console).await {
-        Some(answers) => hearing.askings().zip(answers).collect(),
-        None => {
-            stream::iter(hearing.askings())
-                .map(ask_one)
-                .buffer_unordered(client.width())
-                .collect()
-                .await
+impl Jury {
+    /// The judges work side by side, so a slow one holds up no other.
+    pub async fn poll(
+        &self,
+        questions: &Questions<'_>,
+        matcher: &Matcher<'_>,
+        console: &Console,
+    ) -> Result<(JuryRecord, Vec<Ballot>)> {
+        let mut record = self.record(questions.repeats, console).await?;
+        let (judges, tasks) =
+            (count(self.judges.len(), "judge"), count(questions.tasks.len(), "task"));
+        console.note(format!("Asking {judges} {tasks} each"));
+        let polls = self.judges.iter().zip(&mut record.judges);
+        let polls = polls.map(|(judge, record)| judge.poll(questions, matcher, record, console));
+        let ballots = try_join_all(polls).await?;
+        if record.window.is_some() {
+            (record.seed, record.layouts) = (Some(questions.seed.to_string()), questions.layouts());
         }
-    };
-    answers.sort_by_key(|((_, task, repeat), _)| (*task, *repeat));
-
-    let replies = answers.iter().filter_map(|((placing, ..), answer)| {
-        Some((&prompts[*placing], &answer.as_ref().ok()?.reply))
-    });
-    let suspicion = integrity::Suspicion::of(replies);
-    let mut testimony = Testimony::default();
-    for ((placing, task, repeat), mut answer) in answers {
-        let (prompt, task) = (&prompts[placing], &hearing.tasks[task]);
-        if let Some(doubt) =
-            answer.as_ref().ok().and_then(|answer| suspicion.doubt(prompt, &answer.reply))
-        {
-            client.forget(prompt, &task.request, repeat);
-            answer = Err(Failure::new(doubt));
-        }
-        if let Ok(answer) = &mut answer {
-            answer.reply.calls.iter_mut().for_each(|call| adapted.restore(call));
-            testimony.served_models.extend(answer.reply.served_model.take());
-            testimony.settings = Some(answer.reply.settings.clone());
-        }
-        let mut ballot = Ballot::blank(judge, task, repeat);
-        ballot.cached = answer.as_ref().is_ok_and(|answer| answer.is_cached);
-        testimony.ballots.push(ballot.answer(
-            &answer.map(|answer| answer.reply),
-            task,
-            &hearing.matcher,
-        ));
+        record.spent = self.spending();
+        Ok((record, ballots.into_iter().flatten().collect()))
     }
-    Testimony { adaptations: adapted.adaptations, ..testimony }
+}
+
+impl Judge {
+    /// Adds what the run observed to `record`.
+    async fn poll(
+        &self,
+        questions: &Questions<'_>,
+        matcher: &Matcher<'_>,
+        record: &mut JudgeRecord,
+        console: &Console,
+    ) -> Result<Vec<Ballot>> {
+        let prompts = questions.prompts(&self.client);
+        let (tasks, requests): (Vec<_>, Vec<_>) = prompts.requests().unzip();
+        let bar = console.steps(&self.id, requests.len());
+        let answers = self.client.ask_all(&requests, &bar, console).await?;
+        let mut answers = Vec::from_iter(itertools::izip!(tasks, requests, answers));
+        answers.sort_unstable_by_key(|(task, request, _)| (*task, request.repeat));
+
+        let suspicion =
+            Suspicion::of(answers.iter().filter_map(|(.., it)| Some(&it.as_ref().ok()?.reply)));
+        let (mut ballots, mut served_models) = (Vec::with_capacity(answers.len()), BTreeSet::new());
+        for (task, request, mut answer) in answers {
+            let task = &questions.tasks[task];
+            if let Some(doubt) =
+                answer.as_ref().ok().and_then(|it| suspicion.doubt(request.prepared, &it.reply))
+            {
+                self.client.forget(request);
+                answer = Err(Failure::new(doubt));
+            }
+            let mut ballot = Ballot::blank(&self.id, task, request.repeat);
+            if let Ok(answer) = &mut answer {
+                answer.reply.calls.iter_mut().for_each(|call| prompts.restore(call, task.view));
+                served_models.extend(answer.reply.served_model.take());
+                record.settings.sampling = answer.reply.settings.clone();
+                ballot.cached = answer.is_cached;
+            }
+            ballots.push(ballot.answer(
+                &answer.map(|it| it.reply),
+                record.fills_arguments,
+                task,
+                matcher,
+            ));
+        }
+        record.served_models = served_models.iter().map(|model| without_folder(model)).collect();
+        (record.adaptations, record.spent) = (prompts.adapted.adaptations, self.client.spending());
+        Ok(ballots)
+    }
 }

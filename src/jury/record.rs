@@ -4,11 +4,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::Judge;
 use super::layout::{Layout, WindowPolicy};
-use super::thresholds::Thresholds;
-use crate::digest;
+use super::questions::INSTRUCTIONS;
+use crate::base::digest;
 use crate::model::dialect::Adaptation;
-use crate::model::{Settings, Spending};
+use crate::model::embedded::Thresholds;
+use crate::model::{Settings, Spending, family};
 
 /// The judges, and how their ballots were combined.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -121,13 +123,33 @@ impl JudgeRecord {
         identity(&json!(self))
     }
 
+    /// Before anything has been loaded or observed.
+    pub(super) fn configured(Judge { id, family, client }: &Judge) -> Self {
+        let profile = client.profile();
+        let settings = JudgeSettings {
+            sampling: profile.settings.clone(),
+            abstain_below: profile.abstain_below,
+        };
+        Self {
+            provider: profile.provider.into(),
+            model: profile.model.clone(),
+            family: family.clone(),
+            protocol: profile.protocol.clone(),
+            prompt_hash: digest::of_bytes(client.full_instructions(INSTRUCTIONS)),
+            configured: settings.clone(),
+            settings,
+            fills_arguments: profile.fills_arguments,
+            ..Self::recorded(id)
+        }
+    }
+
     /// A judge of which only answers are known.
     pub fn recorded(id: &str) -> Self {
         Self {
             id: id.into(),
             provider: "recorded".into(),
             model: id.into(),
-            family: super::family::of(id),
+            family: family::of(id),
             protocol: "recorded".into(),
             weights_hash: None,
             prompt_hash: String::new(),

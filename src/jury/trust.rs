@@ -5,10 +5,8 @@
 use std::path::PathBuf;
 
 use super::Config;
-use crate::console::Console;
-use crate::error::{Error, Result};
-use crate::files::{self, Readers};
-use crate::{http, text};
+use crate::base::files::{self, Readers};
+use crate::base::{Console, Error, Result, text};
 
 /// `asked` are the language models about to be asked. One yes covers the whole file, so all of its own are shown too.
 pub async fn confirm(config: &Config, asked: &[&String], console: &Console) -> Result<()> {
@@ -23,7 +21,7 @@ pub async fn confirm(config: &Config, asked: &[&String], console: &Console) -> R
     for (id, judge) in
         config.judges.iter().filter(|(id, _)| asked.contains(id) || file.judges.contains(id))
     {
-        let Ok(connection) = judge.connection() else { continue };
+        let Some(recipient) = judge.kind()?.recipient(judge) else { continue };
         let variables: Vec<_> =
             judge.key_variables().iter().map(|name| format!("${name}")).collect();
         let key = if variables.is_empty() {
@@ -31,8 +29,7 @@ pub async fn confirm(config: &Config, asked: &[&String], console: &Console) -> R
         } else {
             format!(", with {} as the key", variables.join(" or "))
         };
-        console
-            .say(text::inert(&format!("  {} (judge {id}){key}", http::host(&connection.endpoint))));
+        console.say(text::inert(&format!("  {recipient} (judge {id}){key}")));
     }
     if !console.confirm("Trust this file?").await {
         return Err(Error::input("./judges.toml names judges that you have not confirmed").fix(

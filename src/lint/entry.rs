@@ -7,12 +7,12 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::rule::Spot;
-use crate::document::child_pointer;
-use crate::json_schema::Shape;
+use crate::base::Shape;
+use crate::base::document::child_pointer;
+use crate::base::text::words;
 use crate::model::tokens;
+use crate::surface::wording::{self, Wording};
 use crate::surface::{Surface, Tool};
-use crate::text::words;
-use crate::wording::{self, Wording};
 
 pub struct Entry<'a> {
     tool: &'a Tool,

@@ -20,21 +20,21 @@ pub use waivers::Waivers;
 use self::entry::Entry;
 use self::observation::Observation;
 use self::rule::{Check, Finding};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result, text};
 use crate::jury::{Ballot, JuryRecord};
-use crate::suite::Suite;
+use crate::suite::{MatchRules, Suite};
 use crate::surface::{Surface, Tool};
-use crate::text;
 
 /// Raise this when a rule is added or changes what it finds.
 pub const RULESET: &str = "1";
 
 /// What the observed rules look at.
 #[derive(Clone, Copy)]
-pub struct Scan<'a> {
+pub struct Polled<'a> {
     pub suite: &'a Suite,
     pub jury: &'a JuryRecord,
     pub ballots: &'a [Ballot],
+    pub matching: MatchRules,
 }
 
 /// The rule with this id, in whatever case and with `_` for `-`.
@@ -59,7 +59,7 @@ pub fn warm_up() {
 }
 
 /// Every defect: those of no one tool first, then tool by tool. Without a scan, none is observed.
-pub fn defects(surface: &Surface, scan: Option<Scan>) -> Vec<Defect> {
+pub fn defects(surface: &Surface, scan: Option<Polled>) -> Vec<Defect> {
     // Tools with one hash have the same findings, however their JSON was written.
     let canonical = &surface.canonical();
     let entries = Entry::all(canonical);

@@ -4,12 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
-use super::Scan;
+use super::Polled;
 use super::entry::place;
 use super::rule::Finding;
-use crate::json_schema::Shape;
-use crate::jury::{Ballot, JuryRecord, Matcher, Outcome, Slip};
-use crate::suite::Task;
+use crate::jury::{Ballot, JuryRecord, Outcome};
+use crate::suite::{Matcher, Mistake, Task};
 use crate::surface::Surface;
 
 /// A tool draws another's calls when it gets this share of them, on two tasks or more.
@@ -33,7 +32,7 @@ pub struct Draw<'a> {
 }
 
 impl<'a> Observation<'a> {
-    pub fn new(surface: &'a Surface, scan: Scan<'a>) -> Self {
+    pub fn new(surface: &'a Surface, scan: Polled<'a>) -> Self {
         let tasks: HashMap<_, _> = scan.suite.tasks.iter().map(|task| (&task.id, task)).collect();
         let mut by_expected = IndexMap::<_, Vec<_>>::new();
         for ballot in scan.ballots.iter().filter(|ballot| ballot.outcome != Outcome::Unscored) {
@@ -48,7 +47,7 @@ impl<'a> Observation<'a> {
         }
         let draws =
             by_expected.iter().flat_map(|(expected, cast)| draws(*expected, cast)).collect();
-        let (positions, matcher) = (surface.positions(), Matcher::new(surface));
+        let (positions, matcher) = (surface.positions(), Matcher::new(surface, scan.matching));
         Self { surface, jury: scan.jury, by_expected, draws, positions, matcher }
     }
 
@@ -62,24 +61,26 @@ impl<'a> Observation<'a> {
 
     /// Where a tool declares a parameter or, if it does not, its schema.
     pub fn place_of(&self, tool: &str, parameter: &str) -> String {
-        let declared = self.positions.get(tool).and_then(|index| {
-            let root = Shape::of(self.surface.tools[*index].input_schema()).with_all_branches();
-            root.properties().get(parameter).map(place)
-        });
+        let tool = self.positions.get(tool).map(|index| &self.surface.tools[*index]);
+        let declared = tool.and_then(|tool| tool.parameters().get(parameter).map(place));
         declared.unwrap_or_else(|| "/inputSchema".into())
     }
 
     /// For each parameter, the calls to the expected tool that got it wrong.
-    pub fn slips(&self, cast: &[(&Task, &'a Ballot)]) -> IndexMap<String, (Slip, Vec<&'a Ballot>)> {
+    pub fn mistakes(
+        &self,
+        cast: &[(&Task, &'a Ballot)],
+    ) -> IndexMap<String, (Mistake, Vec<&'a Ballot>)> {
         let mut found = IndexMap::<_, (_, Vec<_>)>::new();
         for (task, ballot) in cast {
             if ballot.outcome == Outcome::WrongArguments && ballot.tool == task.expect.tool {
-                for slip in self.matcher.slips(ballot, task) {
-                    found
-                        .entry(slip.parameter.clone())
-                        .or_insert((slip, Vec::new()))
-                        .1
-                        .push(*ballot);
+                let call = ballot.tool.as_ref().zip(ballot.arguments.as_ref());
+                let mistakes =
+                    call.and_then(|(tool, given)| self.matcher.mistakes(&task.expect, tool, given));
+                for mistake in mistakes.unwrap_or_default() {
+                    let entry =
+                        found.entry(mistake.parameter.clone()).or_insert((mistake, Vec::new()));
+                    entry.1.push(*ballot);
                 }
             }
         }

@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::suite::MatchRules;
 
 /// What one rule finds in some tools, as "tool pointer".
 pub(super) fn found(rule: &Rule, tools: Value) -> Vec<String> {
@@ -120,7 +121,7 @@ fn observed(answer: impl Fn(&str, &str) -> (&'static str, Value)) -> Vec<String>
         None,
         Vec::new(),
     );
-    let matcher = crate::jury::Matcher::new(&surface);
+    let matcher = crate::suite::Matcher::new(&surface, MatchRules::V1);
     let mut ballots = Vec::new();
     for (judge, task) in ["x", "y", "z"]
         .into_iter()
@@ -135,10 +136,13 @@ fn observed(answer: impl Fn(&str, &str) -> (&'static str, Value)) -> Vec<String>
         };
         let ballot = json!({"judge": judge, "task": task.id, "repeat": 0, "status": "answered", "tool": chosen, "arguments": arguments, "outcome": "right"});
         let ballot: Ballot = serde_json::from_value(ballot).unwrap();
-        ballots.push(Ballot { outcome: matcher.outcome(&ballot, task).0, ..ballot });
+        ballots.push(Ballot { outcome: ballot.outcome_under(task, &matcher).0, ..ballot });
     }
     let jury = JuryRecord::new("j".into(), 0.2, 1, None, Vec::new());
-    let all = defects(&surface, Some(Scan { suite: &suite, jury: &jury, ballots: &ballots }));
+    let all = defects(
+        &surface,
+        Some(Polled { matching: MatchRules::V1, suite: &suite, jury: &jury, ballots: &ballots }),
+    );
     let seen = all.into_iter().filter(|defect| defect.basis == Basis::Observed);
     seen.map(|it| format!("{} {} {}", it.rule, it.tool.unwrap(), it.ballots.len())).collect()
 }

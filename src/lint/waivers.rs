@@ -6,9 +6,7 @@ use globset::{Glob, GlobMatcher};
 use serde::Deserialize;
 
 use super::{Basis, Defect, Rule};
-use crate::console::Console;
-use crate::document::Document;
-use crate::error::{Error, Result};
+use crate::base::{About, Console, Document, Error, Result};
 
 const FORMAT_VERSION: u64 = 1;
 const SHAPE: &str =
@@ -53,7 +51,7 @@ impl Waivers {
     pub fn load(named: Option<&Path>) -> Result<Self> {
         let nearby = Some(Path::new(Self::FILE_NAME)).filter(|path| path.is_file());
         let Some(path) = named.or(nearby) else { return Ok(Self::default()) };
-        let waivers = parse(&Document::read(path)?).map_err(|error| error.about(path.display()))?;
+        let waivers = parse(&Document::read(path)?).about(path.display())?;
         Ok(Self { file: path.into(), waivers })
     }
 
@@ -81,11 +79,8 @@ impl Waivers {
     /// For one of many surfaces, where a waiver may well be meant for another.
     pub fn apply_where_they_fit(&self, defects: &mut [Defect]) {
         for defect in defects {
-            defect.waived = self
-                .waivers
-                .iter()
-                .find(|waiver| waiver.covers(defect))
-                .map(|waiver| waiver.reason.clone());
+            let waiver = self.waivers.iter().find(|waiver| waiver.covers(defect));
+            defect.waived = waiver.map(|waiver| waiver.reason.clone());
         }
     }
 }
@@ -93,10 +88,8 @@ impl Waivers {
 impl Waiver {
     fn covers(&self, defect: &Defect) -> bool {
         let is_tool = |glob: &GlobMatcher| {
-            defect
-                .tool
-                .as_ref()
-                .is_some_and(|tool| glob.glob().glob() == tool || glob.is_match(tool))
+            let tool = defect.tool.as_ref();
+            tool.is_some_and(|tool| glob.glob().glob() == tool || glob.is_match(tool))
         };
         let rest = defect.pointer.strip_prefix(&self.pointer);
         defect.rule == self.rule.id

@@ -1,12 +1,13 @@
 //! Prices, and a spending limit that is never overshot by requests in flight.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tokio::sync::Notify;
 
 use super::Usage;
+use crate::base::locked;
 
 /// US dollars for a million tokens.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -108,7 +109,7 @@ impl Budget {
         loop {
             let settled = self.settled.notified();
             {
-                let mut ledger = self.ledger();
+                let mut ledger = locked(&self.ledger);
                 if let Some(reservation) = self.take(&mut ledger, at_most) {
                     return Some(reservation);
                 }
@@ -122,12 +123,12 @@ impl Budget {
 
     /// For one who holds reservations, and so must not wait for them.
     pub fn reserve_now(&self, at_most: f64) -> Option<Reservation<'_>> {
-        self.take(&mut self.ledger(), at_most)
+        self.take(&mut locked(&self.ledger), at_most)
     }
 
     /// Money that is gone, whether or not it fits.
     pub fn charge(&self, cost: f64) {
-        self.ledger().spent += cost;
+        locked(&self.ledger).spent += cost;
     }
 
     fn take(&self, ledger: &mut Ledger, at_most: f64) -> Option<Reservation<'_>> {
@@ -136,10 +137,6 @@ impl Budget {
                 (ledger.reserved + at_most, ledger.reservations + 1);
             Reservation { budget: self, reserved: at_most, cost: at_most }
         })
-    }
-
-    fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -151,7 +148,7 @@ impl Reservation<'_> {
 
 impl Drop for Reservation<'_> {
     fn drop(&mut self) {
-        let mut ledger = self.budget.ledger();
+        let mut ledger = locked(&self.budget.ledger);
         ledger.spent += self.cost;
         ledger.reserved -= self.reserved;
         ledger.reservations -= 1;

@@ -1,6 +1,7 @@
 //! How many requests may be in flight. The number halves under rate limits and then creeps back.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use crate::base::locked;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use tokio::sync::{Semaphore, SemaphorePermit};
@@ -38,23 +39,19 @@ impl Limiter {
     pub async fn take(&self) -> Slot<'_> {
         let permit = self.slots.acquire().await.ok();
         loop {
-            let (until, now) = (self.state().paused_until, Instant::now());
+            let (until, now) = (locked(&self.state).paused_until, Instant::now());
             if until <= now {
                 return Slot { limiter: self, permit, taken: now };
             }
             tokio::time::sleep_until(until).await;
         }
     }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 impl Slot<'_> {
     /// One more slot after a full round of successes.
     pub fn succeeded(&self) {
-        let mut state = self.limiter.state();
+        let mut state = locked(&self.limiter.state);
         state.successes += 1;
         if state.successes >= state.limit && state.limit < self.limiter.most {
             (state.limit, state.successes) = (state.limit + 1, 0);
@@ -67,7 +64,7 @@ impl Slot<'_> {
 
     /// Requests that were sent together are refused together, which counts as one refusal.
     pub fn was_limited(&self, pause: Duration) {
-        let (mut state, now) = (self.limiter.state(), Instant::now());
+        let (mut state, now) = (locked(&self.limiter.state), Instant::now());
         state.paused_until = state.paused_until.max(now + pause);
         if self.taken >= state.last_cut {
             let cut = state.limit / 2;
@@ -79,7 +76,7 @@ impl Slot<'_> {
 
 impl Drop for Slot<'_> {
     fn drop(&mut self) {
-        let mut state = self.limiter.state();
+        let mut state = locked(&self.limiter.state);
         if let (Some(surplus), Some(permit)) = (state.surplus.checked_sub(1), self.permit.take()) {
             state.surplus = surplus;
             permit.forget();

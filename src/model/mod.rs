@@ -1,31 +1,36 @@
-//! The models that judges and writers run on: language models behind an API, and small ones in process.
+//! Whatever answers a request. Each kind of model is a `Backend`, and is asked through a `Client`.
 
+mod backend;
 mod budget;
 mod cache;
 mod client;
-mod connection;
+mod config;
 pub mod dialect;
 pub mod embedded;
-mod exchange;
+pub mod family;
+pub mod http;
+pub mod kind;
 mod limiter;
-mod prepared;
+mod prompt;
 mod prompted;
-mod provider;
-mod refusal;
+mod reply;
+mod request;
 mod retry;
-mod sender;
+mod services;
 pub mod tokens;
 mod wire;
 
+pub use backend::{Answers, Attempt, Backend, Batch, Limits, Profile, Sending, Setback};
 pub use budget::{Budget, Price, Spending};
 pub use cache::{Cache, Holding};
-pub use client::{Client, Services};
-pub use connection::Connection;
-pub use exchange::{Answer, Call, Ending, Failure, Prompt, Reply, Settings, ToolSpec, Usage};
+pub use client::Client;
+pub use config::{ModelConfig, check_concurrency};
 pub use limiter::Limiter;
-pub use prepared::Prepared;
-pub use provider::{PROVIDERS, Provider};
-pub use wire::Protocol;
+pub use prompt::{Message, Prompt, Role, ToolSpec, View};
+pub use reply::{Answer, Call, Ending, Failure, Reply, Settings, Usage};
+pub use request::{Prepared, Request};
+pub use services::{RunOptions, Services};
+pub use wire::{Protocol, Tuning};
 
 /// Local servers name a model by the path of its file, which says too much about the machine.
 pub fn without_folder(model: &str) -> String {

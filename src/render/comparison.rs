@@ -1,24 +1,28 @@
 //! Two reports side by side.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use serde_json::Value;
 
+use super::format::Presentable;
 use super::sheet::{Block, Line, Mark, Section, Sheet, Tone, name, own, plain, quote, tag};
 use super::style::{difference, figure, label, p_value};
-use crate::document::as_text;
+use crate::base::document::as_text;
+use crate::base::text::{self, count};
 use crate::jury::discrepancy::Discrepancy;
 use crate::report::compare::{Comparison, Finding, Paired, Side};
-use crate::text::{self, count};
 
 /// How many rules, tools and tasks the terminal shows.
 const BRIEFLY: usize = 8;
 
-pub fn sheet(comparison: &Comparison) -> Sheet {
-    sheet_of(comparison, usize::MAX)
-}
+impl Presentable for Comparison {
+    fn sheet(&self) -> Sheet {
+        sheet_of(self, usize::MAX)
+    }
 
-pub fn summary(comparison: &Comparison) -> String {
-    plain::text(&sheet_of(comparison, BRIEFLY))
+    fn text(&self) -> String {
+        plain::text(&sheet_of(self, BRIEFLY))
+    }
 }
 
 /// The finding alone.
@@ -56,12 +60,8 @@ fn lead(comparison: &Comparison) -> Vec<Line> {
 
 fn juries(found: &[Discrepancy]) -> Block {
     let rows = found.iter().map(|it| {
-        [
-            name(&it.what),
-            name(setting(&it.a)),
-            name(setting(&it.b)),
-            own(if it.configured { "configured" } else { "observed" }),
-        ]
+        let how = own(if it.configured { "configured" } else { "observed" });
+        [name(&it.what), name(setting(&it.a)), name(setting(&it.b)), how]
     });
     Block::table(["Differs", "A", "B", "How"], rows)
 }
@@ -95,17 +95,11 @@ fn sheet_of(comparison: &Comparison, most: usize) -> Sheet {
     sections.extend(
         paired(comparison).into_iter().flat_map(|it| [by_tool(it, most), flipped(it, most)]),
     );
-    Sheet {
-        kind: "Comparison",
-        subject: if a.sources == b.sources {
-            a.sources.clone()
-        } else {
-            format!("{} → {}", a.sources, b.sources)
-        },
-        mark: Some(Mark { grade: grade.into(), figure: words.into(), caveat, tone }),
-        lead: lead(comparison),
-        sections,
-    }
+    let is_one_source = a.sources == b.sources;
+    let subject =
+        if is_one_source { a.sources.clone() } else { format!("{} → {}", a.sources, b.sources) };
+    let mark = Some(Mark { grade: grade.into(), figure: words.into(), caveat, tone });
+    Sheet { kind: "Comparison", subject, mark, lead: lead(comparison), sections }
 }
 
 fn expected(tool: &Option<String>) -> Line {
@@ -118,44 +112,26 @@ fn by_tool(paired: &Paired, most: usize) -> Section {
     moved.sort_by(|a, b| b.difference.change.abs().total_cmp(&a.difference.change.abs()));
     let rows = moved.iter().take(most).map(|tool| {
         let it = &tool.difference;
-        let change = tag(
-            format!("{:+.1}", it.change),
-            if it.change > 0.0 { Tone::Good } else { Tone::Poor },
-        );
+        let tone = if it.change > 0.0 { Tone::Good } else { Tone::Poor };
+        let change = tag(format!("{:+.1}", it.change), tone);
         let evidence =
             format!("{:+.1} to {:+.1}, {}", it.interval[0], it.interval[1], p_value(it.p_value));
-        [
-            expected(&tool.tool),
-            own(format!("{:.1} → {:.1}", it.before, it.after)),
-            change,
-            own(evidence),
-            own(it.tasks),
-        ]
+        let scores = own(format!("{:.1} → {:.1}", it.before, it.after));
+        [expected(&tool.tool), scores, change, own(evidence), own(it.tasks)]
     });
     let note = own(format!(
         "{} moved. Each has few tasks, and the p-values are not corrected for their number: read these as leads.",
         count(moved.iter().filter(|it| it.tool.is_some()).count(), "tool")
     ));
-    Section::new(
-        "By tool",
-        [
-            Block::table(["Tool", "A → B", "Change", "95% interval", "Tasks"], rows),
-            Block::Note(note),
-        ],
-    )
+    let table = Block::table(["Tool", "A → B", "Change", "95% interval", "Tasks"], rows);
+    Section::new("By tool", [table, Block::Note(note)])
 }
 
 fn flipped(paired: &Paired, most: usize) -> Section {
     let steps = paired.flipped.iter().take(most).map(|flip| {
         let [a, b] = flip.answers.each_ref().map(tally);
-        [
-            own("\"")
-                .quote(text::clip(&flip.request, 200))
-                .own("\" wants ")
-                .then(expected(&flip.expected))
-                .own("."),
-            own("A: ").name(a).own("; B: ").name(b),
-        ]
+        let request = own("\"").quote(text::clip(&flip.request, 200)).own("\" wants ");
+        [request.then(expected(&flip.expected)).own("."), own("A: ").name(a).own("; B: ").name(b)]
     });
     let title = format!("Tasks that flipped ({})", paired.flipped.len());
     Section::new(title, [Block::Steps(steps.collect())])
@@ -211,11 +187,6 @@ pub(super) fn setting(value: &Value) -> String {
 }
 
 pub(super) fn tally(answers: &IndexMap<String, usize>) -> String {
-    Vec::from_iter(
-        answers
-            .iter()
-            .take(3)
-            .map(|(answer, ballots)| format!("{ballots} × {}", text::clip(answer, 60))),
-    )
-    .join(", ")
+    let commonest = answers.iter().take(3);
+    commonest.map(|(answer, ballots)| format!("{ballots} × {}", text::clip(answer, 60))).join(", ")
 }

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::comparison::{meaning, rows, setting, tally};
 use super::markdown::{code, table};
-use super::style::difference;
+use super::style::{difference, figure, label};
 use crate::report::Stored;
 use crate::report::compare::{Comparison, Flip};
 
@@ -27,11 +27,8 @@ Hosted models do not repeat themselves exactly, so expect a rerun to land near a
 
 /// `verified` says for each report whether its figures recompute.
 pub fn issue(comparison: &Comparison, reports: [&Stored; 2], verified: [bool; 2]) -> String {
-    let mut text = format!(
-        "# Contested score: {}\n\n{}\n\n",
-        code(&comparison.a.sources, 80),
-        meaning(comparison.finding)
-    );
+    let subject = code(&comparison.a.sources, 80);
+    let mut text = format!("# Contested score: {subject}\n\n{}\n\n", meaning(comparison.finding));
     if !comparison.comparable {
         text += &format!("The scores are not comparable: {}.\n\n", comparison.reasons.join("; "));
     }
@@ -50,37 +47,23 @@ pub fn issue(comparison: &Comparison, reports: [&Stored; 2], verified: [bool; 2]
         }),
     ]);
     let [a, b] = verified.map(|is_verified| if is_verified { "yes" } else { "**no**" }.to_owned());
-    let facts = facts.map(|[name, a, b]| [name, code(&a, 80), code(&b, 80)]).chain([[
-        "verifies".into(),
-        a,
-        b,
-    ]]);
-    text += &table(["", "A, contested", "B"], facts);
+    let facts = facts.map(|[name, a, b]| [name, code(&a, 80), code(&b, 80)]);
+    text += &table(["", "A, contested", "B"], facts.chain([["verifies".into(), a, b]]));
 
     for (side, stored) in ["A", "B"].into_iter().zip(reports) {
         let judges = stored.report.jury.judges.iter().take(MOST_ROWS).map(|judge| {
             let figures = stored.report.score.judges.iter().find(|figures| figures.id == judge.id);
             let total = figures.map(|it| {
-                format!(
-                    "{} {}",
-                    it.total.map_or("-".into(), super::style::figure),
-                    super::style::label(it.standing)
-                )
+                format!("{} {}", it.total.map_or("-".into(), figure), label(it.standing))
             });
             let model = format!("{} {} ({})", judge.provider, judge.model, judge.protocol);
-            let cells = [
-                &judge.id,
-                &model,
-                &judge.served_models.join(", "),
-                &json!(judge.settings).to_string(),
-            ];
+            let (served, settings) = (judge.served_models.join(", "), json!(judge.settings));
+            let cells = [&judge.id, &model, &served, &settings.to_string()];
             let [id, model, served, settings] = cells.map(|cell| code(cell, 100));
             [id, model, served, settings, total.unwrap_or_default()]
         });
-        text += &format!(
-            "\n## Jury {side}\n\n{}",
-            table(["Judge", "Model", "Served", "Settings", "Total"], judges)
-        );
+        text += &format!("\n## Jury {side}\n\n");
+        text += &table(["Judge", "Model", "Served", "Settings", "Total"], judges);
     }
     if !comparison.configuration.is_empty() {
         let rows = comparison.configuration.iter().take(MOST_ROWS);
@@ -99,23 +82,12 @@ pub fn issue(comparison: &Comparison, reports: [&Stored; 2], verified: [bool; 2]
             );
             let row = |flip: &Flip| {
                 let expected = flip.expected.as_deref().unwrap_or("(no call)");
-                [
-                    &flip.task,
-                    &flip.request,
-                    expected,
-                    &tally(&flip.answers[0]),
-                    &tally(&flip.answers[1]),
-                ]
-                .map(|cell| code(cell, 200))
+                let [a, b] = flip.answers.each_ref().map(tally);
+                [&flip.task, &flip.request, expected, &a, &b].map(|cell| code(cell, 200))
             };
             if flipped > 0 {
-                text += &format!(
-                    "\n{}",
-                    table(
-                        ["Task", "Request", "Expected", "A", "B"],
-                        paired.flipped.iter().take(MOST_TASKS).map(row)
-                    )
-                );
+                let rows = paired.flipped.iter().take(MOST_TASKS).map(row);
+                text += &format!("\n{}", table(["Task", "Request", "Expected", "A", "B"], rows));
             }
         }
     }

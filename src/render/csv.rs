@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::text;
+use crate::base::text;
 
 /// Each row is an object with the keys of the first. `None` without a row.
 pub fn table(rows: impl IntoIterator<Item = Value>) -> Option<Vec<u8>> {

@@ -1,5 +1,6 @@
 //! Defects in each format. A scan's report and a lint's both have them.
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::findings;
@@ -7,11 +8,11 @@ use super::format::{Presentable, Table};
 use super::junit::{Check, Verdict};
 use super::sarif::{Alert, Help};
 use super::sheet::{Block, Line, Mark, Section, Sheet, Tone, name, own, quote, tag};
-use super::style::{figure, label};
+use super::style::label;
+use crate::base::text::count;
 use crate::lint::{self, Defect, Severity};
 use crate::report::LintReport;
 use crate::surface::{Location, Source};
-use crate::text::count;
 
 impl Presentable for LintReport {
     fn topic(&self) -> &'static str {
@@ -19,13 +20,7 @@ impl Presentable for LintReport {
     }
 
     fn mark(&self) -> Mark {
-        let value = self.declaration();
-        Mark {
-            grade: "Lint".into(),
-            figure: format!("{} / 100", figure(value)),
-            caveat: None,
-            tone: Tone::of(value),
-        }
+        Mark::out_of_100("Lint".into(), self.declaration())
     }
 
     fn sheet(&self) -> Sheet {
@@ -69,19 +64,13 @@ pub fn by_rule(defects: &[Defect]) -> Section {
     let row = |found: Vec<&Defect>| {
         let waived = found.iter().filter(|defect| defect.waived.is_some()).count();
         let waived = if waived > 0 { format!(" ({waived} waived)") } else { String::new() };
-        let tools =
-            itertools::Itertools::unique(found.iter().filter_map(|defect| defect.tool.as_ref()));
+        let tools = found.iter().filter_map(|defect| defect.tool.as_ref()).unique();
         let place = match found[0].tool {
             Some(_) => Line::default().names(tools, 3),
             None => quote(&found[0].evidence),
         };
-        [
-            name(&found[0].rule),
-            severity(found[0].severity),
-            own(format!("{}{waived}", found.len())),
-            place,
-            fix(found[0]),
-        ]
+        let times = own(format!("{}{waived}", found.len()));
+        [name(&found[0].rule), severity(found[0].severity), times, place, fix(found[0])]
     };
     let rows = findings::by_rule(defects).into_iter().map(row);
     Section::new("Defects", [Block::table(["Rule", "Severity", "Count", "Where", "Fix"], rows)])
@@ -124,10 +113,8 @@ fn subject(defect: &Defect) -> String {
 
 /// Code scanning wants a file for each, so a finding without one points at the top of the first source.
 pub fn alerts(defects: &[Defect], sources: &[Source]) -> Vec<Alert> {
-    let top = Location {
-        file: sources.first().map(|source| source.name.clone()).unwrap_or_default(),
-        line: 1,
-    };
+    let file = sources.first().map(|source| source.name.clone()).unwrap_or_default();
+    let top = Location { file, line: 1 };
     let alert = |defect: &Defect| Alert {
         rule: defect.rule.clone(),
         help: lint::rule(&defect.rule).ok().map(|rule| Help {
@@ -181,19 +168,9 @@ pub fn checks(defects: &[Defect]) -> Vec<Check> {
 
 pub fn table(defects: &[Defect]) -> Table {
     let row = |it: &Defect| {
+        let Defect { rule, severity, basis, tool, pointer, evidence, fix, waived, .. } = it;
         let (file, line) = it.location.as_ref().map(|at| (&at.file, at.line)).unzip();
-        json!([
-            it.rule,
-            it.severity,
-            it.basis,
-            it.tool,
-            it.pointer,
-            file,
-            line,
-            it.evidence,
-            it.fix,
-            it.waived
-        ])
+        json!([rule, severity, basis, tool, pointer, file, line, evidence, fix, waived])
     };
     Table {
         name: "defects",

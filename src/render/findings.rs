@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 
 use super::style::{BOLD, CAUTION, DIM, figure, foreign, of_score, paint};
+use crate::base::text::{self, count};
 use crate::lint::{Defect, Severity};
 use crate::report::LintReport;
-use crate::text::{self, count};
 
 pub fn list(report: &LintReport) -> String {
     let mut text = String::new();
@@ -52,12 +52,8 @@ fn line(same: Vec<&Defect>) -> String {
     let tools = if tools.is_empty() { tools } else { format!("{}: ", text::inert(&tools)) };
     let waived =
         waived.as_ref().map(|reason| paint(DIM, format!("  (waived: {})", foreign(reason, 200))));
-    format!(
-        "  {}{tools}{}{}\n",
-        place.unwrap_or_default(),
-        foreign(evidence, 200),
-        waived.unwrap_or_default()
-    )
+    let (place, waived) = (place.unwrap_or_default(), waived.unwrap_or_default());
+    format!("  {place}{tools}{}{waived}\n", foreign(evidence, 200))
 }
 
 /// The gravest and commonest first.

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::junit::Check;
-use super::sarif::Alert;
-use super::sheet::{self, Mark, Sheet};
-use super::{badge, csv, junit, sarif};
+use super::junit::{self, Check};
+use super::sarif::{self, Alert};
+use super::sheet::{self, Mark, Sheet, Tone};
+use super::{badge, csv};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -27,16 +27,31 @@ pub enum Format {
     Text,
 }
 
-/// What the formats need from a report.
+/// What the formats need from a result. One that is no report has a sheet alone.
 pub trait Presentable {
-    /// The badge's left half.
-    fn topic(&self) -> &'static str;
-    fn mark(&self) -> Mark;
     fn sheet(&self) -> Sheet;
-    fn alerts(&self) -> Vec<Alert>;
-    fn checks(&self) -> Vec<Check>;
+
+    /// The badge's left half.
+    fn topic(&self) -> &'static str {
+        ""
+    }
+
+    fn mark(&self) -> Mark {
+        Mark { grade: "–".into(), figure: String::new(), caveat: None, tone: Tone::Quiet }
+    }
+
+    fn alerts(&self) -> Vec<Alert> {
+        Vec::new()
+    }
+
+    fn checks(&self) -> Vec<Check> {
+        Vec::new()
+    }
+
     /// The tables for CSV, by name. The first is the usual one.
-    fn tables(&self) -> Vec<Table>;
+    fn tables(&self) -> Vec<Table> {
+        Vec::new()
+    }
 
     fn text(&self) -> String {
         sheet::plain::text(&self.sheet())
@@ -68,7 +83,7 @@ impl Format {
             Self::Markdown => sheet::markdown::document(&report.sheet()),
             Self::Sarif => sarif::log(&report.alerts()),
             Self::Junit => junit::document(&report.checks()),
-            Self::Csv => report.tables()[0].to_csv(),
+            Self::Csv => report.tables().first().map(Table::to_csv).unwrap_or_default(),
             Self::Badge => badge::svg(report.topic(), &report.mark()),
             Self::Text => report.text(),
         }

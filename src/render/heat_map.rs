@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::sheet::html::Foreign;
 use super::sheet::{Line, Tone};
-use crate::text;
+use crate::base::text;
 
 pub struct Cell {
     /// In percent.

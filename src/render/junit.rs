@@ -1,9 +1,10 @@
 //! Checks as JUnit XML, in the dialect that Jenkins, GitLab and most others read.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use maud::html;
 
-use crate::text::inert;
+use crate::base::text::inert;
 
 /// All of its text may be untrusted.
 pub struct Check {
@@ -47,8 +48,7 @@ pub fn document(checks: &[Check]) -> String {
 fn case(check: &Check) -> maud::Markup {
     let message = inert(&check.message);
     // A line of `[[ATTACHMENT|path]]` would have Jenkins and GitLab fetch that file.
-    let details = Vec::from_iter(check.details.iter().map(|line| inert(line).replace("[[", "[ [")))
-        .join("\n");
+    let details = check.details.iter().map(|line| inert(line).replace("[[", "[ [")).join("\n");
     html! {
         testcase classname=(inert(&check.class)) name=(inert(&check.name)) {
             @match check.result {

@@ -2,32 +2,41 @@
 
 use serde_json::json;
 
-use super::format::Table;
+use super::format::{Presentable, Table};
 use super::sheet::{Block, Line, Section, Sheet, Tone, gauge, link, name, own, quote};
+use crate::base::text::count;
 use crate::report::ranking::{Entry, Group, League, Ranking};
-use crate::text::count;
 
 pub const ENTRIES: &str = "entries";
 
-pub fn sheet(ranking: &Ranking, title: Option<&str>) -> Sheet {
+pub struct Leaderboard<'a> {
+    pub ranking: &'a Ranking,
+    pub title: Option<&'a str>,
+}
+
+impl Presentable for Leaderboard<'_> {
+    fn sheet(&self) -> Sheet {
+        sheet(self.ranking, self.title)
+    }
+
+    fn tables(&self) -> Vec<Table> {
+        vec![table(self.ranking)]
+    }
+}
+
+fn sheet(ranking: &Ranking, title: Option<&str>) -> Sheet {
     let of_scans = ranking.groups.iter().all(Group::holds_scans);
     let title = title.unwrap_or(if of_scans { "Tool legibility" } else { "Agents and tools" });
     let ranked: usize = ranking.groups.iter().map(|group| group.entries.len()).sum();
     let mut sections = Vec::new();
     for (index, it) in ranking.groups.iter().enumerate() {
-        let namesakes = ranking.groups[..index]
-            .iter()
-            .filter(|other| other.league.title == it.league.title)
-            .count();
-        sections.push(group(
-            it,
-            if namesakes > 0 { format!(" ({})", namesakes + 1) } else { String::new() },
-        ));
+        let earlier = ranking.groups[..index].iter();
+        let namesakes = earlier.filter(|other| other.league.title == it.league.title).count();
+        let suffix = if namesakes > 0 { format!(" ({})", namesakes + 1) } else { String::new() };
+        sections.push(group(it, suffix));
     }
-    let unranked = ranking
-        .unranked
-        .iter()
-        .map(|it| [label(it), quote(it.reason.as_deref().unwrap_or_default())]);
+    let reason = |it: &Entry| quote(it.reason.as_deref().unwrap_or_default());
+    let unranked = ranking.unranked.iter().map(|it| [label(it), reason(it)]);
     sections.push(Section::new("Not ranked", [Block::table(["Entry", "Why"], unranked)]));
     sections.push(Section::new("How to read it", [Block::List(method(ranking))]).aside());
     let lead = format!(
@@ -36,13 +45,8 @@ pub fn sheet(ranking: &Ranking, title: Option<&str>) -> Sheet {
         count(ranking.groups.len(), "group"),
         ranking.unranked.len()
     );
-    Sheet {
-        kind: "Leaderboard",
-        subject: title.into(),
-        mark: None,
-        lead: vec![own(lead)],
-        sections,
-    }
+    let subject = title.into();
+    Sheet { kind: "Leaderboard", subject, mark: None, lead: vec![own(lead)], sections }
 }
 
 /// Only the notes that bear on the tables above them.
@@ -79,10 +83,11 @@ fn method(ranking: &Ranking) -> Vec<Line> {
 }
 
 fn label(entry: &Entry) -> Line {
-    entry
-        .slug
-        .as_ref()
-        .map_or(quote(&entry.name), |slug| link(&entry.name, format!("{ENTRIES}/{slug}.html")))
+    page(entry).map_or(quote(&entry.name), |page| link(&entry.name, page))
+}
+
+fn page(entry: &Entry) -> Option<String> {
+    entry.slug.as_ref().map(|slug| format!("{ENTRIES}/{slug}.html"))
 }
 
 fn group(group: &Group, suffix: String) -> Section {
@@ -92,19 +97,12 @@ fn group(group: &Group, suffix: String) -> Section {
         let is_tied = entries.iter().filter(|other| other.rank == it.rank).count() > 1;
         let mut grade = own(it.grade.as_deref().unwrap_or_default());
         if it.provisional {
-            grade = grade
-                .own(" ")
-                .tag(if league.screening { "screening" } else { "provisional" }, Tone::Quiet);
+            let caveat = if league.screening { "screening" } else { "provisional" };
+            grade = grade.own(" ").tag(caveat, Tone::Quiet);
         }
         let place = format!("{}{rank}", if is_tied { "=" } else { "" });
-        [
-            own(place),
-            label(it),
-            gauge(it.value, it.interval, "none"),
-            grade,
-            own(it.tools.unwrap_or_default()),
-            own(lowest),
-        ]
+        let score = gauge(it.value, it.interval, "none");
+        [own(place), label(it), score, grade, own(it.tools.unwrap_or_default()), own(lowest)]
     };
     let rows = entries.iter().map(row);
     let table = match group.holds_scans() {
@@ -117,11 +115,10 @@ fn group(group: &Group, suffix: String) -> Section {
     Section::new(format!("{}{suffix}", league.title), [table, Block::Note(name(&league.basis))])
 }
 
-pub fn table(ranking: &Ranking) -> Table {
+fn table(ranking: &Ranking) -> Table {
     let row = |league: Option<&League>, it: &Entry| {
         let [low, high] = [0, 1].map(|end| it.interval.map(|interval| interval[end]));
         let (id, title) = league.map(|league| (&league.id, &league.title)).unzip();
-        let page = it.slug.as_ref().map(|slug| format!("{ENTRIES}/{slug}.html"));
         json!([
             title,
             id,
@@ -135,7 +132,7 @@ pub fn table(ranking: &Ranking) -> Table {
             it.provisional,
             league.map(|it| it.screening),
             it.tools,
-            page,
+            page(it),
             it.reason
         ])
     };

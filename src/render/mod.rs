@@ -1,31 +1,23 @@
-//! Renderings of a report. Each reads the report alone.
+//! Each format, and the sheet that every page is built from. A rendering reads its report alone.
 
 mod badge;
-pub mod calibration;
 pub mod comparison;
 pub mod contest;
-mod csv;
+pub mod csv;
 mod defects;
-pub mod findings;
+mod findings;
 pub mod format;
-mod heat_map;
-mod junit;
+pub mod heat_map;
+pub mod junit;
 pub mod leaderboard;
 mod markdown;
-pub mod pact;
-mod plot;
-mod probe;
+pub mod plot;
 pub mod rules;
-mod sarif;
+pub mod sarif;
 mod scan;
-mod scorecard;
 pub mod sheet;
-pub mod shown;
-pub mod study;
-pub mod study_files;
-mod style;
+pub mod style;
 pub mod suggestions;
 pub mod tables;
 pub mod terminal;
-pub mod validity;
 pub mod verification;

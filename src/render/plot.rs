@@ -50,16 +50,13 @@ pub fn dots_in_two_inks(title: &str, axis: &str, dots: &[(Dot, usize)]) -> Optio
         .label_style(("sans-serif", 15));
     mesh.x_desc(axis).x_labels(8).y_labels(dots.len() + 2).y_label_formatter(&label).draw().ok()?;
     let placed = || dots.iter().zip((1..=rows).rev());
-    chart
-        .draw_series(placed().map(|((dot, ink), row)| {
-            PathElement::new(dot.range.map(|end| (end, row)), INKS[*ink].stroke_width(2))
-        }))
-        .ok()?;
-    chart
-        .draw_series(
-            placed().map(|((dot, ink), row)| Circle::new((dot.value, row), 4, INKS[*ink].filled())),
-        )
-        .ok()?;
+    let ranges = placed().map(|((dot, ink), row)| {
+        PathElement::new(dot.range.map(|end| (end, row)), INKS[*ink].stroke_width(2))
+    });
+    chart.draw_series(ranges).ok()?;
+    let values =
+        placed().map(|((dot, ink), row)| Circle::new((dot.value, row), 4, INKS[*ink].filled()));
+    chart.draw_series(values).ok()?;
     area.present().ok()?;
     drop((chart, area));
     Some(svg)

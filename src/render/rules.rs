@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::findings::severity_label;
 use super::style::{BOLD, DIM, column, paint};
+use crate::base::text::inert;
 use crate::lint::{Basis, RULES, Rule};
 use crate::score::rubric;
 
@@ -18,7 +19,7 @@ pub fn explanation(rule: &Rule) -> String {
     let Rule { id, severity, finds, why, fix, .. } = rule;
     let cost = match rule.basis() {
         Basis::Declared => {
-            let left = 100.0 / (1.0 + rubric::cost(*severity));
+            let left = 100.0 / (1.0 + rubric::DEFAULT.cost(*severity));
             format!("Alone, it takes a tool's declaration from 100 to {left:.0}.")
         }
         Basis::Source => "It is a fault of the source, and costs no points.".into(),
@@ -35,9 +36,7 @@ pub fn explanation(rule: &Rule) -> String {
         text += &format!("\n{}\n", paint(BOLD, label));
         let tools: Vec<Value> =
             serde_json::from_str(&format!("[{tools}]")).expect("a test reads the examples");
-        text.extend(
-            tools.iter().map(|tool| format!("  {}\n", crate::text::inert(&tool.to_string()))),
-        );
+        text.extend(tools.iter().map(|tool| format!("  {}\n", inert(&tool.to_string()))));
     }
     text
 }

@@ -6,9 +6,9 @@ use indexmap::IndexMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
+use crate::base::{digest, text};
 use crate::lint::Severity;
 use crate::surface::Location;
-use crate::{digest, text};
 
 /// GitHub refuses a run with more.
 const MOST_RESULTS: usize = 25_000;

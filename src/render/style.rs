@@ -4,13 +4,15 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::sheet::Tone;
-use crate::score::Grade;
+use crate::base::text;
 use crate::score::paired::Difference;
-use crate::text;
+use crate::score::rubric;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 pub const CAUTION: Style = AnsiColor::Yellow.on_default();
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const POOR: Style = AnsiColor::Red.on_default();
 
 pub fn paint(style: Style, text: impl std::fmt::Display) -> String {
     format!("{style}{text}{style:#}")
@@ -22,16 +24,17 @@ pub fn of_score(value: f64) -> Style {
 
 pub fn of_tone(tone: Tone) -> Style {
     match tone {
-        Tone::Good => AnsiColor::Green.on_default(),
+        Tone::Good => GOOD,
         Tone::Fair | Tone::Quiet => CAUTION,
-        Tone::Poor => AnsiColor::Red.on_default(),
+        Tone::Poor => POOR,
     }
 }
 
 /// One decimal, but never rounded up into a grade that the score does not have.
 pub fn figure(value: f64) -> String {
     let nearest = (value * 10.0).round() / 10.0;
-    format!("{:.1}", if Grade::of(nearest) == Grade::of(value) { nearest } else { nearest - 0.1 })
+    let keeps_grade = rubric::DEFAULT.grade(nearest) == rubric::DEFAULT.grade(value);
+    format!("{:.1}", if keeps_grade { nearest } else { nearest - 0.1 })
 }
 
 /// "40.0 → 73.3, +33.3 (95% interval +12.1 to +54.5, p = 0.006, 30 tasks)".

@@ -1,11 +1,12 @@
 //! Suggestions for the terminal: each a diff, with what its trial showed.
 
-use similar::{ChangeTag, TextDiff};
+use similar::ChangeTag;
+use similar::algorithms::{Capture, Compact, Replace, myers};
 
-use super::style::{BOLD, CAUTION, DIM, difference, foreign, of_score, paint};
-use crate::suggest::{Suggestion, Trial, Verdict};
+use super::style::{BOLD, CAUTION, DIM, GOOD, POOR, difference, foreign, paint};
+use crate::base::text::{self, count};
+use crate::report::suggestion::{Suggestion, Trial, Verdict};
 use crate::surface::{Surface, Tool};
-use crate::text::{self, count};
 
 pub fn list(surface: &Surface, suggestions: &[Suggestion]) -> String {
     let Some(first) = suggestions.first() else { return "Nothing to suggest.\n".into() };
@@ -13,32 +14,22 @@ pub fn list(surface: &Surface, suggestions: &[Suggestion]) -> String {
     let mut shown = String::new();
     for suggestion in suggestions {
         let tool = &surface.tools[positions[suggestion.tool.as_str()]];
-        shown += &format!(
-            "{}  {}\n",
-            paint(BOLD, foreign(tool.name(), 80)),
-            verdict(suggestion.verdict())
-        );
+        let name = paint(BOLD, foreign(tool.name(), 80));
+        shown += &format!("{name}  {}\n", verdict(suggestion.verdict()));
         shown.extend(suggestion.trial.iter().flat_map(figures));
         if !suggestion.mends.is_empty() {
             shown += &format!("  mends {}\n", text::list(&suggestion.mends));
         }
         shown.extend(changed_lines(suggestion, tool).into_iter().map(diff_line));
         for claim in &suggestion.claims {
-            let line = format!(
-                "  \"{}\" rests on {}",
-                foreign(&claim.sentence, 60),
-                text::inert(&claim.supports.join(", "))
-            );
+            let supports = text::inert(&claim.supports.join(", "));
+            let line = format!("  \"{}\" rests on {supports}", foreign(&claim.sentence, 60));
             shown += &format!("{}\n", paint(DIM, line));
         }
         shown.push('\n');
     }
-    shown
-        + &format!(
-            "{}, none applied. Each is a hypothesis. {}\n",
-            count(suggestions.len(), "suggestion"),
-            first.hypothesis
-        )
+    let all = count(suggestions.len(), "suggestion");
+    format!("{shown}{all}, none applied. Each is a hypothesis. {}\n", first.hypothesis)
 }
 
 pub(super) fn verdict_words(verdict: Option<Verdict>) -> &'static str {
@@ -53,9 +44,9 @@ pub(super) fn verdict_words(verdict: Option<Verdict>) -> &'static str {
 fn verdict(verdict: Option<Verdict>) -> String {
     let style = match verdict {
         None => DIM,
-        Some(Verdict::Helps) => of_score(100.0),
+        Some(Verdict::Helps) => GOOD,
         Some(Verdict::NoEvidence) => CAUTION,
-        Some(Verdict::Harms) => of_score(0.0),
+        Some(Verdict::Harms) => POOR,
     };
     paint(style, verdict_words(verdict))
 }
@@ -63,36 +54,35 @@ fn verdict(verdict: Option<Verdict>) -> String {
 pub(super) fn figures(trial: &Trial) -> Vec<String> {
     let own = trial.gain.iter().map(|gain| ("its own tasks".to_owned(), gain));
     let others = trial.neighbours.iter().map(|effect| {
-        (
-            effect.tool.as_ref().map_or("no-call tasks".into(), |tool| foreign(tool, 48)),
-            &effect.difference,
-        )
+        let whose = effect.tool.as_ref().map_or("no-call tasks".into(), |tool| foreign(tool, 48));
+        (whose, &effect.difference)
     });
     let lines =
         own.chain(others).map(|(whose, change)| format!("  {whose}: {}\n", difference(change)));
     let too_few = trial.gain.as_ref().filter(|_| trial.verdict == Verdict::NoEvidence);
     let too_few = too_few
         .map(|gain| format!("  A gain under {:.0} points could go unseen.\n", gain.detectable));
-    lines
-        .chain(too_few)
-        .chain((!trial.complete).then(|| "  Some ballots are missing.\n".into()))
-        .collect()
+    let missing = (!trial.complete).then(|| "  Some ballots are missing.\n".into());
+    lines.chain(too_few).chain(missing).collect()
 }
 
 /// Each with its sign, and one line of context.
 pub(super) fn changed_lines(suggestion: &Suggestion, tool: &Tool) -> Vec<(ChangeTag, String)> {
     let changed = suggestion.applied_to(tool).unwrap_or_default();
-    let (before, after) = (format!("{:#}\n", tool.json), format!("{changed:#}\n"));
-    let diff = TextDiff::from_lines(&before, &after);
-    let steps = diff.grouped_ops(1).concat();
-    let changes = steps.iter().flat_map(|step| diff.iter_changes(step));
-    changes.map(|it| (it.tag(), format!("{}{}", it.tag(), it.value().trim_end()))).collect()
+    let texts = [&tool.json, &changed].map(|json| format!("{json:#}"));
+    let [before, after] = texts.each_ref().map(|text| Vec::from_iter(text.lines()));
+    // `TextDiff` would compile every algorithm, which takes a twentieth of the build.
+    let mut steps = Compact::new(Replace::new(Capture::new()), &before, &after);
+    let Ok(()) = myers::diff(&mut steps, &before, 0..before.len(), &after, 0..after.len());
+    let steps = steps.into_inner().into_inner().into_grouped_ops(1).concat();
+    let changes = steps.iter().flat_map(|step| step.iter_changes(&before, &after));
+    changes.map(|it| (it.tag(), format!("{}{}", it.tag(), it.value()))).collect()
 }
 
 fn diff_line((change, line): (ChangeTag, String)) -> String {
     let style = match change {
-        ChangeTag::Delete => of_score(0.0),
-        ChangeTag::Insert => of_score(100.0),
+        ChangeTag::Delete => POOR,
+        ChangeTag::Insert => GOOD,
         ChangeTag::Equal => DIM,
     };
     format!("  {}\n", paint(style, text::inert(&line)))

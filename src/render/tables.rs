@@ -1,10 +1,13 @@
 //! Small tables for the terminal: a dry run, the judges' check, the cache.
 
-use super::style::{BOLD, DIM, column, dollars, foreign, of_score, paint};
+use itertools::Itertools;
+
+use super::style::{BOLD, DIM, GOOD, POOR, column, dollars, figure, foreign, paint};
+use crate::base::text::count;
 use crate::jury::Forecast;
 use crate::jury::check::Verdict;
 use crate::model::Holding;
-use crate::text::count;
+use crate::score::rubric;
 
 pub fn forecast(forecast: &Forecast) -> String {
     let Forecast {
@@ -27,19 +30,10 @@ pub fn forecast(forecast: &Forecast) -> String {
                 .map(|n| n.to_string());
         [model.id.clone(), model.host.clone(), requests, cached, input, output, cost_of(model.cost)]
     });
-    let total = [
-        "total".into(),
-        String::new(),
-        requests.to_string(),
-        String::new(),
-        input_tokens.to_string(),
-        output_tokens.to_string(),
-        cost_of(*cost),
-    ];
-    let table = table(
-        ["model", "host", "requests", "cached", "tokens in", "tokens out", "cost"],
-        rows.chain([total]).collect(),
-    );
+    let [requests, input, output] = [requests, input_tokens, output_tokens].map(|n| n.to_string());
+    let total = ["total".into(), "".into(), requests, "".into(), input, output, cost_of(*cost)];
+    let headings = ["model", "host", "requests", "cached", "tokens in", "tokens out", "cost"];
+    let table = table(headings, rows.chain([total]).collect());
     let hosts = if hosts.is_empty() { "none".into() } else { foreign(&hosts.join(", "), 1000) };
     let caveat = paint(
         DIM,
@@ -50,11 +44,7 @@ pub fn forecast(forecast: &Forecast) -> String {
 
 pub fn verdicts(verdicts: &[Verdict]) -> String {
     let line = |(verdict, id): (&Verdict, String)| {
-        let mark = if verdict.ok {
-            paint(of_score(100.0), "ok    ")
-        } else {
-            paint(of_score(0.0), "failed")
-        };
+        let mark = if verdict.ok { paint(GOOD, "ok    ") } else { paint(POOR, "failed") };
         format!("{mark}  {id}  {}\n", foreign(&verdict.detail, 500))
     };
     verdicts.iter().zip(column(verdicts.iter().map(|verdict| &*verdict.id), 40)).map(line).collect()
@@ -65,24 +55,16 @@ pub fn holdings(holdings: &[Holding]) -> String {
         return "It holds no replies.\n".into();
     }
     let row = |held: &Holding| {
-        [
-            held.model.clone(),
-            held.host.clone(),
-            held.replies.to_string(),
-            held.cost.map(dollars).unwrap_or_default(),
-            held.newest.clone(),
-        ]
+        let cost = held.cost.map(dollars).unwrap_or_default();
+        [held.model.clone(), held.host.clone(), held.replies.to_string(), cost, held.newest.clone()]
     };
     table(["model", "host", "replies", "cost", "newest"], holdings.iter().map(row).collect())
 }
 
 /// "B 82.2", or nothing.
 pub fn score(value: Option<f64>) -> String {
-    value
-        .map(|value| {
-            format!("{:?} {}", crate::score::Grade::of(value), super::style::figure(value))
-        })
-        .unwrap_or_default()
+    let Some(value) = value else { return String::new() };
+    format!("{:?} {}", rubric::DEFAULT.grade(value), figure(value))
 }
 
 pub fn table<const N: usize>(headings: [&str; N], rows: Vec<[String; N]>) -> String {
@@ -94,15 +76,8 @@ pub(super) fn table_of(headings: &[&str], rows: &[Vec<String>], widest: usize) -
         column([headings[index]].into_iter().chain(rows.iter().map(|row| &*row[index])), widest)
     };
     let columns: Vec<_> = (0..headings.len()).map(cells).collect();
-    let line = |row: usize| {
-        columns
-            .iter()
-            .map(|cells| &*cells[row])
-            .collect::<Vec<_>>()
-            .join("  ")
-            .trim_end()
-            .to_owned()
-    };
+    let line =
+        |row: usize| columns.iter().map(|cells| &cells[row]).join("  ").trim_end().to_owned();
     let head = Some(line(0)).filter(|head| !head.is_empty()).map(|head| paint(BOLD, head) + "\n");
     (1..=rows.len()).fold(head.unwrap_or_default(), |text, row| text + &line(row) + "\n")
 }

@@ -2,15 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
+
 use super::findings;
 use super::sheet::{Line, own, plain};
 use super::style::{BOLD, CAUTION, DIM, bar, column, dollars, figure, foreign, of_score, paint};
+use crate::base::text::count;
 use crate::jury::Ballot;
 use crate::lint::Defect;
 use crate::report::Report;
-use crate::score::{Baselines, OriginScore, Standing, ToolScore};
+use crate::score::{Baselines, Category, OriginScore, Standing, ToolScore};
 use crate::suite::{Task, View};
-use crate::text::count;
 
 const WORST_TOOLS: usize = 5;
 const COMMONEST_RULES: usize = 4;
@@ -21,7 +23,7 @@ pub(super) const MEANINGS: [&str; 4] = [
     "static rules",
 ];
 
-pub fn summary(report: &Report) -> String {
+pub(super) fn summary(report: &Report) -> String {
     let sections = [
         verdict(report),
         categories(report),
@@ -37,14 +39,10 @@ pub fn summary(report: &Report) -> String {
 
 fn verdict(report: &Report) -> Vec<String> {
     let score = &report.score;
-    let sources = report.subject();
+    let (sources, jury) = (foreign(&report.subject(), 80), foreign(&report.jury.name, 40));
     let (tools, tasks) =
         (count(report.surface.tools.len(), "tool"), count(report.suite.tasks.len(), "task"));
-    let subject = format!(
-        "{}: {tools}, {tasks}, jury {}",
-        foreign(&sources, 80),
-        foreign(&report.jury.name, 40)
-    );
+    let subject = format!("{sources}: {tools}, {tasks}, jury {jury}");
     let headline = match (score.value, score.grade, score.interval) {
         (Some(value), Some(grade), Some([low, high])) => {
             let mark = paint(of_score(value).bold(), format!("{grade:?}  {} / 100", figure(value)));
@@ -61,9 +59,7 @@ fn verdict(report: &Report) -> Vec<String> {
 }
 
 fn categories(report: &Report) -> Vec<String> {
-    let line = |((name, category), meaning): ((&str, crate::score::Category), &str)| match category
-        .value
-    {
+    let line = |((name, category), meaning): ((&str, Category), &str)| match category.value {
         Some(value) => {
             format!("  {name:<12}{:>5}  {}  {}", figure(value), bar(value), paint(DIM, meaning))
         }
@@ -80,10 +76,8 @@ pub(super) fn baselines(Baselines { word_overlap, names_only }: &Baselines) -> S
 }
 
 fn judges(report: &Report) -> Vec<String> {
-    let untrimmed = report
-        .score
-        .untrimmed
-        .map(|mean| paint(DIM, format!(" (untrimmed mean {})", figure(mean))));
+    let note = |mean| paint(DIM, format!(" (untrimmed mean {})", figure(mean)));
+    let untrimmed = report.score.untrimmed.map(note);
     let mut lines = vec![paint(BOLD, "Judges") + &untrimmed.unwrap_or_default()];
     let ids = column(report.score.judges.iter().map(|judge| &*judge.id), 32);
     for (judge, id) in report.score.judges.iter().zip(ids) {
@@ -93,11 +87,8 @@ fn judges(report: &Report) -> Vec<String> {
             Standing::TrimmedHigh => "  trimmed (high)",
             Standing::Absent => "  absent",
         };
-        let mut line = format!(
-            "  {id}  {:>5}{}",
-            judge.total.map_or("-".into(), figure),
-            paint(DIM, standing)
-        );
+        let total = judge.total.map_or("-".into(), figure);
+        let mut line = format!("  {id}  {total:>5}{}", paint(DIM, standing));
         if judge.missing > 0 {
             line += &paint(CAUTION, format!("  {} missing", count(judge.missing, "ballot")));
         }
@@ -124,14 +115,9 @@ fn worst_tools(report: &Report) -> Vec<String> {
             tool.selection.map(|value| share("chosen", value)),
             tool.arguments.map(|value| share("right arguments", value)),
         ];
-        let mut line = format!(
-            "  {}  {}",
-            paint(BOLD, name),
-            Vec::from_iter(shares.into_iter().flatten()).join(", ")
-        );
+        let mut line = format!("  {}  {}", paint(BOLD, name), shares.iter().flatten().join(", "));
         if !tool.confused_with.is_empty() {
-            let rivals: Vec<_> =
-                tool.confused_with.iter().take(2).map(|rival| foreign(&rival.tool, 48)).collect();
+            let mut rivals = tool.confused_with.iter().take(2).map(|it| foreign(&it.tool, 48));
             line += &format!("  confused with {}", rivals.join(", "));
         }
         lines.push(line);
@@ -142,21 +128,14 @@ fn worst_tools(report: &Report) -> Vec<String> {
 
 /// A kept judge's mistake on this tool: its commonest confusion, if it has one.
 fn example<'a>(report: &'a Report, tool: &ToolScore) -> Option<(&'a Task, &'a Ballot)> {
-    let kept: HashSet<_> = report
-        .score
-        .judges
-        .iter()
-        .filter(|judge| judge.standing == Standing::Kept)
-        .map(|judge| &judge.id)
-        .collect();
+    let kept = report.score.judges.iter().filter(|judge| judge.standing == Standing::Kept);
+    let kept: HashSet<_> = kept.map(|judge| &judge.id).collect();
     let own_tasks =
         report.suite.tasks.iter().filter(|task| task.expect.tool.as_ref() == Some(&tool.name));
     let tasks: HashMap<_, _> = own_tasks.map(|task| (&task.id, task)).collect();
     let rival = tool.confused_with.first().map(|rival| &rival.tool);
-    let mistakes = report
-        .ballots
-        .iter()
-        .filter(|ballot| kept.contains(&ballot.judge) && ballot.outcome.is_mistake());
+    let is_mistake = |it: &&Ballot| kept.contains(&it.judge) && it.outcome.is_mistake();
+    let mistakes = report.ballots.iter().filter(is_mistake);
     let mistakes = mistakes.filter_map(|ballot| Some((*tasks.get(&ballot.task)?, ballot)));
     mistakes.min_by_key(|(_, ballot)| rival.is_some() && ballot.tool.as_ref() != rival)
 }
@@ -182,15 +161,9 @@ fn defects(defects: &[Defect]) -> Vec<String> {
             (findings::severity_label(found[0].severity), findings::evidence(found[0], 80));
         format!("  {:>4} × {rule}  {severity}  {}", found.len(), paint(DIM, example))
     };
-    let total = paint(
-        DIM,
-        format!(
-            " ({} in all{}; see `tooljury lint`, `explain` and `suggest`)",
-            defects.len(),
-            findings::waived(defects)
-        ),
-    );
-    let heading = (!defects.is_empty()).then(|| paint(BOLD, "Defects") + &total);
+    let (all, waived) = (defects.len(), findings::waived(defects));
+    let total = format!(" ({all} in all{waived}; see `tooljury lint`, `explain` and `suggest`)");
+    let heading = (all > 0).then(|| paint(BOLD, "Defects") + &paint(DIM, total));
     heading.into_iter().chain(by_rule.iter().zip(rules).map(line)).collect()
 }
 
@@ -236,11 +209,8 @@ pub(super) fn limits(report: &Report) -> Vec<Line> {
             .push(own("Provisional: ").quote(report.score.provisional_reasons.join("; ")).own("."));
     }
     if !report.score.untested.is_empty() {
-        lines.push(
-            own("No task tests ")
-                .names(&report.score.untested, 8)
-                .own(", so the score says nothing about calling them."),
-        );
+        let untested = own("No task tests ").names(&report.score.untested, 8);
+        lines.push(untested.own(", so the score says nothing about calling them."));
     }
     let windows = report.jury.layouts.iter().map(|layout| layout.tools.len());
     if let Some(largest) = windows.max().filter(|largest| *largest < report.score.tools.len()) {

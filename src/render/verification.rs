@@ -1,44 +1,37 @@
 //! What `verify` found, and the arithmetic behind a score.
 
-use super::style::{BOLD, DIM, foreign, label, of_score, paint};
+use itertools::Itertools;
+
+use super::style::{BOLD, DIM, GOOD, POOR, foreign, label, paint};
 use super::tables::table;
+use crate::base::text::count;
 use crate::report::Report;
 use crate::report::verify::Mismatch;
 use crate::score::statistics::{rounded, wilson};
-use crate::score::{Category, JudgeScore, Score, Standing, ToolScore, rubric};
-use crate::text::count;
+use crate::score::{JudgeScore, Score, Standing, ToolScore};
 
 pub const SHOWN_MISMATCHES: usize = 10;
 
 pub fn passed(name: &str, summary: &str) -> String {
-    format!(
-        "{}  {}: {}\n",
-        paint(of_score(100.0), "verified"),
-        foreign(name, 200),
-        foreign(summary, 400)
-    )
+    format!("{}  {}: {}\n", paint(GOOD, "verified"), foreign(name, 200), foreign(summary, 400))
 }
 
 pub fn failed(name: &str, problem: Option<&str>, mismatches: &[Mismatch]) -> String {
     let cause = problem
         .map_or_else(|| count(mismatches.len(), "difference"), |problem| foreign(problem, 400));
-    let mut text = format!("{}  {}: {cause}\n", paint(of_score(0.0), "failed"), foreign(name, 200));
+    let mut text = format!("{}  {}: {cause}\n", paint(POOR, "failed"), foreign(name, 200));
     for Mismatch { pointer, stated, recomputed } in mismatches.iter().take(SHOWN_MISMATCHES) {
         let [stated, recomputed] =
             [stated, recomputed].map(|value| foreign(&value.to_string(), 120));
-        text += &format!(
-            "  {}\n    stated      {stated}\n    recomputed  {recomputed}\n",
-            paint(BOLD, foreign(pointer, 120))
-        );
+        let pointer = paint(BOLD, foreign(pointer, 120));
+        text += &format!("  {pointer}\n    stated      {stated}\n    recomputed  {recomputed}\n");
     }
     text
 }
 
 pub fn limits(limits: &[String]) -> String {
-    limits
-        .iter()
-        .map(|limit| format!("  {}\n", paint(DIM, format!("Not shown: {}", foreign(limit, 300)))))
-        .collect()
+    let line = |limit: &String| paint(DIM, format!("Not shown: {}", foreign(limit, 300)));
+    limits.iter().map(|limit| format!("  {}\n", line(limit))).collect()
 }
 
 pub fn arithmetic(report: &Report, score: &Score) -> String {
@@ -47,52 +40,35 @@ pub fn arithmetic(report: &Report, score: &Score) -> String {
     let cell = |value: Option<f64>| value.map_or("-".into(), |value| value.to_string());
     let tool = |tool: &ToolScore| {
         let burden = format!("{:.2}", 100.0 / tool.declaration - 1.0);
-        [
-            tool.name.clone(),
-            tool.tasks.to_string(),
-            cell(tool.selection),
-            cell(tool.arguments),
-            burden,
-            cell(Some(tool.declaration)),
-        ]
+        let [selection, arguments, declaration] =
+            [tool.selection, tool.arguments, Some(tool.declaration)].map(cell);
+        [tool.name.clone(), tool.tasks.to_string(), selection, arguments, burden, declaration]
     };
     let declaration = score.categories.declaration.value.unwrap_or_default();
     let mut text =
         step(1, "Tools: the kept judges' share of right ballots, and 100 ÷ (1 + burden)");
-    text += &table(
-        ["tool", "tasks", "selection", "arguments", "burden", "declaration"],
-        score.tools.iter().map(tool).collect(),
-    );
+    let headings = ["tool", "tasks", "selection", "arguments", "burden", "declaration"];
+    text += &table(headings, score.tools.iter().map(tool).collect());
     text += &format!("The declaration is the mean of the last column: {declaration}\n");
 
     text += &step(2, "Each judge's total: its measured categories, by their weights");
-    let measured: Vec<Category> =
-        score.categories.named().into_iter().map(|(_, category)| category).collect();
-    let weight: f64 = measured
-        .iter()
-        .filter(|category| category.value.is_some())
-        .map(|category| category.weight)
-        .sum();
+    let measured = score.categories.named().map(|(_, category)| category);
+    let weight: f64 = measured.iter().filter(|it| it.value.is_some()).map(|it| it.weight).sum();
     for JudgeScore { id, selection, arguments, restraint, total, .. } in &score.judges {
         let values =
             [*selection, *arguments, *restraint, Some(declaration)].into_iter().zip(&measured);
-        let terms = Vec::from_iter(
-            values
-                .filter_map(|(value, category)| Some(format!("{} × {}", category.weight, value?))),
-        );
-        let sum = total.map_or("absent".into(), |total| {
-            format!("({}) ÷ {weight} = {total}", terms.join(" + "))
-        });
+        let terms = values
+            .filter_map(|(value, it)| Some(format!("{} × {}", it.weight, value?)))
+            .join(" + ");
+        let sum = total.map_or("absent".into(), |total| format!("({terms}) ÷ {weight} = {total}"));
         text += &format!("{}: {sum}\n", foreign(id, 40));
     }
 
     let judges = score.judges.len();
     let trimmed =
         score.judges.iter().filter(|judge| judge.standing == Standing::TrimmedLow).count();
-    text += &step(
-        3,
-        &format!("Trimming: {} of {judges} judges is {trimmed} at each end", report.jury.trim),
-    );
+    let trim = report.jury.trim;
+    text += &step(3, &format!("Trimming: {trim} of {judges} judges is {trimmed} at each end"));
     let mut ranked = Vec::from_iter(&score.judges);
     ranked.sort_by(|a, b| {
         a.total.partial_cmp(&b.total).unwrap_or(std::cmp::Ordering::Equal).then(a.id.cmp(&b.id))
@@ -108,21 +84,13 @@ pub fn arithmetic(report: &Report, score: &Score) -> String {
     };
 
     text += &step(4, "The score: the mean of the kept totals");
-    let kept = Vec::from_iter(
-        ranked
-            .iter()
-            .filter(|judge| judge.standing == Standing::Kept)
-            .map(|judge| cell(judge.total)),
-    );
-    text += &format!(
-        "({}) ÷ {} = {value}, grade {}\n",
-        kept.join(" + "),
-        kept.len(),
-        label(score.grade)
-    );
+    let kept = ranked.iter().filter(|judge| judge.standing == Standing::Kept);
+    let totals = kept.clone().map(|judge| cell(judge.total)).join(" + ");
+    text += &format!("({totals}) ÷ {} = {value}, grade {}\n", kept.count(), label(score.grade));
 
     text += &step(5, "The interval: Wilson's, on the judged part");
-    let (fixed, judged) = (rubric::DECLARATION, weight - rubric::DECLARATION);
+    let fixed = score.categories.declaration.weight;
+    let judged = weight - fixed;
     let share = rounded((weight * value - fixed * declaration) / judged / 100.0);
     let [from, to] = wilson(share, n).map(rounded);
     text + &format!(

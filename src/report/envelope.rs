@@ -12,9 +12,9 @@ use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::document::{self, Document, from_base64};
-use crate::error::{Error, Result};
-use crate::{digest, files};
+use super::kind;
+use crate::base::document::{self, from_base64};
+use crate::base::{About, Document, Error, Result, digest, files};
 
 const PAYLOAD_TYPE: &str = "application/vnd.in-toto+json";
 const STATEMENT_TYPE: &str = "https://in-toto.io/Statement/v1";
@@ -64,8 +64,7 @@ impl Envelope {
     pub(super) fn report(&self) -> Result<Document> {
         let payload =
             from_base64(&self.payload).ok_or_else(|| Error::input("its payload is not base64"))?;
-        let mut document = Document::parse_report(String::new(), payload)
-            .map_err(|error| error.about("its payload"))?;
+        let mut document = Document::parse_report(String::new(), payload).about("its payload")?;
         let statement = &document.value;
         if self.payload_type != PAYLOAD_TYPE
             || statement["_type"] != STATEMENT_TYPE
@@ -83,7 +82,7 @@ impl Envelope {
 }
 
 fn predicate_type(report: &Value) -> String {
-    format!("urn:tooljury:{}:v1", super::any::kind_of(report))
+    format!("urn:tooljury:{}:v1", kind::of(report))
 }
 
 /// The surface that was scanned, or else the report itself.
@@ -134,7 +133,7 @@ pub fn public_key(path: &Path) -> Result<VerifyingKey> {
 
 /// The text as a strict parser wants it, however an editor or a secret store has left it.
 fn pem(path: &Path) -> Result<String> {
-    let text = document::decode(files::read(path)?).map_err(|error| error.about(path.display()))?;
+    let text = document::decode(files::read(path)?).about(path.display())?;
     Ok(text
         .split(['\r', '\n'])
         .map(str::trim)

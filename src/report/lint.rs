@@ -2,20 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Rubric, Scanner};
+use super::{RubricRecord, Scanner, kind};
 use crate::lint::{self, Defect};
 use crate::score::statistics::rounded;
-use crate::score::{Category, declaration, rubric};
+use crate::score::{Category, Rubric, declaration};
 use crate::surface::{Source, Surface};
-
-pub const KIND: &str = "agent-tool-lint";
 
 #[derive(Serialize, Deserialize)]
 pub struct LintReport {
     kind: String,
     schema_version: String,
     scanner: Scanner,
-    rubric: Rubric,
+    rubric: RubricRecord,
     pub surface: Summary,
     score: Score,
     pub defects: Vec<Defect>,
@@ -39,17 +37,17 @@ struct Categories {
 }
 
 impl LintReport {
-    pub fn new(surface: &Surface) -> Self {
+    pub fn new(rubric: &Rubric, surface: &Surface) -> Self {
         let (defects, hash) = rayon::join(|| lint::defects(surface, None), || surface.hash());
         let declaration = Category {
-            value: Some(rounded(declaration::value(surface, &defects))),
-            weight: rubric::DECLARATION,
+            value: Some(rounded(declaration::value(rubric, surface, &defects))),
+            weight: rubric.weights.declaration,
         };
         Self {
-            kind: KIND.into(),
+            kind: kind::LINT.into(),
             schema_version: "1.0".into(),
             scanner: Scanner::this(),
-            rubric: Rubric::current(),
+            rubric: rubric.into(),
             surface: Summary {
                 hash,
                 sources: surface.sources.clone(),

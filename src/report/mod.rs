@@ -1,15 +1,12 @@
 //! The `agent-tool-report`: everything needed to recompute a score, and nothing about the machine.
 
-mod any;
 pub mod compare;
 pub mod envelope;
-pub mod fingerprint;
+pub mod kind;
 mod lint;
-pub mod probe;
 pub mod ranking;
-pub mod schemas;
-pub mod scorecard;
 mod stored;
+pub mod suggestion;
 pub mod verify;
 
 use std::collections::HashMap;
@@ -17,18 +14,17 @@ use std::collections::HashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::any::{Any, Recomputable, unknown_rubric};
 pub use self::lint::LintReport;
-pub use self::stored::{Opened, Stored};
+pub use self::stored::{Opened, Stored, fitting};
+pub use self::verify::{Recomputable, unknown_rubric};
 
+use self::suggestion::Suggestion;
 use crate::jury::{Ballot, JuryRecord, Status, ballots_hash};
-use crate::lint::{Defect, RULESET, Scan, defects};
-use crate::score::{self, Evidence, Score, rubric};
-use crate::suggest::Suggestion;
+use crate::lint::{Defect, Polled, RULESET, defects};
+use crate::score::{self, Evidence, Rubric, Score, rubric};
 use crate::suite::Suite;
 use crate::surface::{Fault, Source, Surface, Tool};
 
-pub const KIND: &str = "agent-tool-report";
 const SCHEMA_VERSION: &str = "1.0";
 
 /// How well a jury of models picked and called a set of declared tools. SPEC.md gives the formulas.
@@ -36,7 +32,7 @@ const SCHEMA_VERSION: &str = "1.0";
 #[schemars(title = "agent-tool-report v1", extend("$id" = "urn:tooljury:agent-tool-report:v1"))]
 pub struct Report {
     /// Tells this kind of report from others.
-    #[schemars(extend("const" = KIND))]
+    #[schemars(extend("const" = kind::SCAN))]
     pub kind: String,
     /// The version of this format. A later minor version only adds fields.
     #[schemars(regex(pattern = r"^1\.[0-9]+$"))]
@@ -47,7 +43,7 @@ pub struct Report {
     /// The program that wrote it.
     pub scanner: Scanner,
     /// The formulas and rules that it was scored under.
-    pub rubric: Rubric,
+    pub rubric: RubricRecord,
     /// The figures.
     pub score: Score,
     /// What the rules found.
@@ -79,7 +75,8 @@ pub struct Scanner {
 
 /// The formulas and rules that a report was scored under.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Rubric {
+#[serde(rename = "Rubric", expecting = "struct Rubric")]
+pub struct RubricRecord {
     /// The version of SPEC.md's formulas.
     pub version: String,
     /// The version of the set of declared rules.
@@ -103,10 +100,18 @@ pub struct SurfaceRecord {
 }
 
 impl Report {
-    pub fn new(surface: Surface, suite: Suite, jury: JuryRecord, ballots: Vec<Ballot>) -> Self {
-        let defects =
-            defects(&surface, Some(Scan { suite: &suite, jury: &jury, ballots: &ballots }));
+    pub fn new(
+        rubric: &Rubric,
+        surface: Surface,
+        suite: Suite,
+        jury: JuryRecord,
+        ballots: Vec<Ballot>,
+    ) -> Self {
+        let polled =
+            Polled { suite: &suite, jury: &jury, ballots: &ballots, matching: rubric.matching };
+        let defects = defects(&surface, Some(polled));
         let score = score::compute(&Evidence {
+            rubric,
             surface: &surface,
             suite: &suite,
             jury: &jury,
@@ -114,11 +119,11 @@ impl Report {
             defects: &defects,
         });
         Self {
-            kind: KIND.into(),
+            kind: kind::SCAN.into(),
             schema_version: SCHEMA_VERSION.into(),
             created_at: now(),
             scanner: Scanner::this(),
-            rubric: Rubric::current(),
+            rubric: rubric.into(),
             score,
             defects,
             jury,
@@ -189,9 +194,16 @@ impl Scanner {
     }
 }
 
-impl Rubric {
-    pub fn current() -> Self {
-        Self { version: rubric::VERSION.into(), ruleset: RULESET.into() }
+impl From<&Rubric> for RubricRecord {
+    fn from(rubric: &Rubric) -> Self {
+        Self { version: rubric.version.into(), ruleset: RULESET.into() }
+    }
+}
+
+impl RubricRecord {
+    /// The rubric of this version. A report under an unknown one does not verify, and is read by the default.
+    pub fn formulas(&self) -> &'static Rubric {
+        rubric::ALL.into_iter().find(|it| it.version == self.version).unwrap_or(rubric::DEFAULT)
     }
 }
 

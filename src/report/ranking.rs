@@ -6,10 +6,9 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::Report;
-use crate::digest;
+use crate::base::{digest, text};
 use crate::score::statistics::exceeds;
 use crate::suite::TYPED;
-use crate::text;
 
 /// The first number of tools in each band. Choosing among more is harder.
 const BANDS: [usize; 6] = [1, 2, 5, 15, 40, 129];

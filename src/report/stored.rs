@@ -10,14 +10,12 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::envelope::Envelope;
-use super::{KIND, Report};
-use crate::document::Document;
-use crate::error::{Error, Result};
+use super::{Report, kind};
+use crate::base::{About, Document, Error, Result, files, text};
 use crate::jury::JuryRecord;
 use crate::score::Evidence;
 use crate::suite::Task;
 use crate::surface::Surface;
-use crate::{files, text};
 
 /// The most judges × tasks × repeats in one report.
 const MAX_BALLOTS: usize = 2_000_000;
@@ -52,20 +50,20 @@ impl Opened {
             let document = envelope.as_ref().map_or(Ok(document), Envelope::report)?;
             Ok(Self { name: name.clone(), document: of_known_kind(document)?, envelope })
         };
-        open(files::read_or_stdin(path)?).map_err(|error: Error| error.about(&name))
+        open(files::read_or_stdin(path)?).about(&name)
     }
 
     pub fn kind(&self) -> &str {
-        super::any::kind_of(&self.document.value)
+        kind::of(&self.document.value)
     }
 
     /// As the report of a scan.
     pub fn conforming(self) -> Result<Stored> {
-        if self.kind() != KIND {
+        if self.kind() != kind::SCAN {
             return Err(other_kind(&self.document).about(&self.name));
         }
         let Self { name, document, envelope } = self;
-        let report = conform(&document).map_err(|error| error.about(&name))?;
+        let report = conform(&document).about(&name)?;
         let surface = surface_of(&report);
         Ok(Stored { name, json: document.value, report, surface, is_signed: envelope.is_some() })
     }
@@ -78,7 +76,14 @@ impl Stored {
 
     pub fn evidence(&self) -> Evidence<'_> {
         let Report { suite, jury, ballots, defects, .. } = &self.report;
-        Evidence { surface: &self.surface, suite, jury, ballots, defects }
+        Evidence {
+            rubric: self.report.rubric.formulas(),
+            surface: &self.surface,
+            suite,
+            jury,
+            ballots,
+            defects,
+        }
     }
 }
 
@@ -103,14 +108,13 @@ fn other_kind(document: &Document) -> Error {
     let cause = document.value["kind"].as_str().map_or("has no `kind`".into(), |kind| {
         format!("is of the kind `{}`", text::clip(kind, 80))
     });
-    Error::input(format!("{cause}, so it is no {KIND}"))
+    Error::input(format!("{cause}, so it is no {}", kind::SCAN))
         .fix("`tooljury scan --out FILE` writes one")
 }
 
 fn of_known_kind(document: Document) -> Result<Document> {
-    let (kind, version) =
-        (super::any::kind_of(&document.value), document.value["schema_version"].as_str());
-    if !super::any::KINDS.contains(&kind) {
+    let (kind, version) = (kind::of(&document.value), document.value["schema_version"].as_str());
+    if !kind::ALL.contains(&kind) {
         return Err(other_kind(&document));
     }
     let major = version.and_then(|version| version.split('.').next()?.parse::<u64>().ok());
@@ -136,7 +140,7 @@ fn check(document: &Document, schema: &Validator) -> Result<()> {
 }
 
 /// The schema can place a fault within a flattened field, which serde cannot.
-pub(super) fn fitting<T: JsonSchema + DeserializeOwned>(document: &Document) -> Result<T> {
+pub fn fitting<T: JsonSchema + DeserializeOwned>(document: &Document) -> Result<T> {
     document.typed().map_err(|error| check(document, &validator::<T>()).err().unwrap_or(error))
 }
 
@@ -145,11 +149,11 @@ fn conform(document: &Document) -> Result<Report> {
     check(document, &SCHEMA)?;
     let report: Report = document.typed()?;
     let trials = report.suggestions.iter().filter_map(|suggestion| suggestion.trial.as_ref());
-    let hearings = trials
+    let polls = trials
         .map(|trial| (&trial.jury, &trial.tasks))
         .chain([(&report.jury, &report.suite.tasks)]);
     let mut ballots = 0_usize;
-    for (jury, tasks) in hearings {
+    for (jury, tasks) in polls {
         check_ids(jury, tasks)?;
         ballots = ballots.saturating_add(
             (jury.judges.len() * tasks.len()).saturating_mul(jury.repeats as usize),

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::statistics::{mean, rounded};
-use super::{Baselines, Evidence, rubric};
+use super::{Baselines, Evidence};
 use crate::suite::{Task, View};
 use crate::surface::Tool;
 
@@ -21,7 +21,13 @@ pub fn compute(evidence: &Evidence) -> Option<Baselines> {
                     Some(tool.description()).filter(|_| reads_descriptions && view != View::Names);
                 words(&format!("{} {}", name.unwrap_or_default(), description.unwrap_or_default()))
             };
-            (view, index(tools.par_iter().filter(|_| is_asked).map(text).collect()))
+            (
+                view,
+                index(
+                    tools.par_iter().filter(|_| is_asked).map(text).collect(),
+                    evidence.rubric.most_holders,
+                ),
+            )
         });
         let indexes = HashMap::from(indexes);
         let calls = evidence.suite.tasks.par_iter().filter(|task| task.expect.tool.is_some());
@@ -36,12 +42,12 @@ pub fn compute(evidence: &Evidence) -> Option<Baselines> {
     Some(Baselines { word_overlap: selection(true)?, names_only: selection(false)? })
 }
 
-fn index(texts: Vec<BTreeSet<String>>) -> HashMap<String, Vec<usize>> {
+fn index(texts: Vec<BTreeSet<String>>, most_holders: usize) -> HashMap<String, Vec<usize>> {
     let mut holders = HashMap::<_, Vec<_>>::new();
     for (tool, words) in texts.into_iter().enumerate() {
         words.into_iter().for_each(|word| holders.entry(word).or_default().push(tool));
     }
-    holders.retain(|_, tools| tools.len() <= rubric::MOST_HOLDERS);
+    holders.retain(|_, tools| tools.len() <= most_holders);
     holders
 }
 

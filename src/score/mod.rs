@@ -4,21 +4,22 @@ mod baselines;
 pub mod declaration;
 mod origins;
 pub mod paired;
-mod panel;
-mod provisional;
+pub mod provisional;
 pub mod rubric;
+mod scorer;
 pub mod statistics;
 mod tally;
 mod types;
 
 use std::collections::BTreeMap;
 
+pub use rubric::Rubric;
 pub use types::{
     Baselines, Categories, Category, Confusion, Grade, JudgeScore, OriginScore, Score, Standing,
     ToolScore,
 };
 
-use self::panel::Panel;
+use self::scorer::Scorer;
 use self::statistics::{mean, rounded};
 use self::tally::Judged;
 use crate::jury::{Ballot, JuryRecord, Outcome};
@@ -29,6 +30,7 @@ use crate::surface::Surface;
 /// All that a score is computed from.
 #[derive(Clone, Copy)]
 pub struct Evidence<'a> {
+    pub rubric: &'a Rubric,
     pub surface: &'a Surface,
     pub suite: &'a Suite,
     pub jury: &'a JuryRecord,
@@ -36,36 +38,42 @@ pub struct Evidence<'a> {
     pub defects: &'a [Defect],
 }
 
+impl Evidence<'_> {
+    fn declaration(&self) -> f64 {
+        declaration::value(self.rubric, self.surface, self.defects)
+    }
+}
+
 pub fn compute(evidence: &Evidence) -> Score {
-    let declaration = declaration::value(evidence.surface, evidence.defects);
-    let panel = Panel::new(evidence, declaration, None);
-    let judges = judge_scores(evidence, &panel);
+    let declaration = evidence.declaration();
+    let scorer = Scorer::new(evidence, declaration, None);
+    let judges = judge_scores(evidence, &scorer);
     let complete = judges.iter().all(|judge| judge.missing == 0);
-    let assuming = |credit| Panel::new(evidence, declaration, Some(credit)).score().map(rounded);
+    let assuming = |credit| Scorer::new(evidence, declaration, Some(credit)).score().map(rounded);
     let category = |category: Judged| Category {
-        value: panel.category(category).map(rounded),
-        weight: category.weight(),
+        value: scorer.category(category).map(rounded),
+        weight: category.weight(evidence.rubric),
     };
-    let value = panel.score().map(rounded);
-    let tools = tool_scores(evidence, &panel);
+    let value = scorer.score().map(rounded);
+    let tools = tool_scores(evidence, &scorer);
 
     let mut score = Score {
         value,
-        interval: panel.interval().map(|ends| ends.map(rounded)),
-        grade: value.map(Grade::of),
+        interval: scorer.interval().map(|ends| ends.map(rounded)),
+        grade: value.map(|value| evidence.rubric.grade(value)),
         provisional: false,
         provisional_reasons: Vec::new(),
         complete,
         bounds: if complete { None } else { assuming(0.0).zip(assuming(1.0)).map(Into::into) },
-        untrimmed: value.and(mean(panel.present().map(|judge| panel.total(judge)))).map(rounded),
-        effective_tasks: panel.effective_tasks().map(rounded),
+        untrimmed: value.and(mean(scorer.present().map(|judge| scorer.total(judge)))).map(rounded),
+        effective_tasks: scorer.effective_tasks().map(rounded),
         categories: Categories {
             selection: category(Judged::Selection),
             arguments: category(Judged::Arguments),
             restraint: category(Judged::Restraint),
             declaration: Category {
                 value: Some(rounded(declaration)),
-                weight: rubric::DECLARATION,
+                weight: evidence.rubric.weights.declaration,
             },
         },
         baselines: baselines::compute(evidence),
@@ -75,56 +83,56 @@ pub fn compute(evidence: &Evidence) -> Score {
             .map(|tool| tool.name.clone())
             .collect(),
         judges,
-        origins: origins::scores(evidence, &panel, &tools),
+        origins: origins::scores(evidence, &scorer, &tools),
         tools,
     };
-    score.provisional_reasons = provisional::reasons(evidence, &score);
+    score.provisional_reasons =
+        provisional::reasons(evidence, &score).iter().map(ToString::to_string).collect();
     score.provisional = !score.provisional_reasons.is_empty();
     score
 }
 
 /// The score alone, for when it is wanted many times over.
 pub fn value(evidence: &Evidence) -> Option<f64> {
-    Panel::new(evidence, declaration::value(evidence.surface, evidence.defects), None)
-        .score()
-        .map(rounded)
+    Scorer::new(evidence, evidence.declaration(), None).score().map(rounded)
 }
 
-fn judge_scores(evidence: &Evidence, panel: &Panel) -> Vec<JudgeScore> {
-    let judges = evidence.jury.judges.iter().zip(&panel.standings).enumerate();
+fn judge_scores(evidence: &Evidence, scorer: &Scorer) -> Vec<JudgeScore> {
+    let judges = evidence.jury.judges.iter().zip(&scorer.standings).enumerate();
     let figures = judges.map(|(index, (judge, &standing))| {
         let shown =
             |value: Option<f64>| value.filter(|_| standing != Standing::Absent).map(rounded);
         JudgeScore {
             id: judge.id.clone(),
             standing,
-            total: shown(Some(panel.total(index))),
-            selection: shown(panel.value(index, Judged::Selection)),
-            arguments: shown(panel.value(index, Judged::Arguments)),
-            restraint: shown(panel.value(index, Judged::Restraint)),
-            missing: panel.tally.missing(index),
+            total: shown(Some(scorer.total(index))),
+            selection: shown(scorer.value(index, Judged::Selection)),
+            arguments: shown(scorer.value(index, Judged::Arguments)),
+            restraint: shown(scorer.value(index, Judged::Restraint)),
+            missing: scorer.tally.missing(index),
         }
     });
     figures.collect()
 }
 
-fn tool_scores<'a>(evidence: &Evidence<'a>, panel: &Panel<'a>) -> Vec<ToolScore> {
-    let kept: Vec<_> = panel.kept().collect();
-    let figures = declaration::by_tool(evidence.surface, evidence.defects).into_iter().map(
-        |(name, declaration)| {
-            let tasks = panel.tally.tasks_of(name);
+fn tool_scores<'a>(evidence: &Evidence<'a>, scorer: &Scorer<'a>) -> Vec<ToolScore> {
+    let kept: Vec<_> = scorer.kept().collect();
+    let figures = declaration::by_tool(evidence.rubric, evidence.surface, evidence.defects)
+        .into_iter()
+        .map(|(name, declaration)| {
+            let tasks = scorer.tally.tasks_of(name);
             let value = |category| {
                 let values =
-                    kept.iter().filter_map(|judge| panel.tally.value_on(*judge, category, tasks));
+                    kept.iter().filter_map(|judge| scorer.tally.value_on(*judge, category, tasks));
                 mean(values)
                     .filter(|_| {
-                        panel.measures(category) && panel.tally.applies(category, Some(name))
+                        scorer.measures(category) && scorer.tally.applies(category, Some(name))
                     })
                     .map(rounded)
             };
             let ballots = kept
                 .iter()
-                .flat_map(|judge| tasks.iter().flat_map(|task| panel.tally.cast(*judge, *task)));
+                .flat_map(|judge| tasks.iter().flat_map(|task| scorer.tally.cast(*judge, *task)));
             ToolScore {
                 name: name.into(),
                 tasks: tasks.len(),
@@ -133,8 +141,7 @@ fn tool_scores<'a>(evidence: &Evidence<'a>, panel: &Panel<'a>) -> Vec<ToolScore>
                 declaration: rounded(declaration),
                 confused_with: confusions(ballots.copied()),
             }
-        },
-    );
+        });
     figures.collect()
 }
 

@@ -4,11 +4,10 @@ use rand::RngExt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::panel::Panel;
-use super::rubric::{SIGNIFICANCE, Z};
-use super::statistics::rounded;
-use super::{Evidence, declaration};
-use crate::digest;
+use super::Evidence;
+use super::scorer::Scorer;
+use super::statistics::{SIGNIFICANCE, Z, rounded};
+use crate::base::digest;
 
 /// Up to this many tasks that moved, every assignment of signs is counted.
 const MOST_ENUMERATED: usize = 16;
@@ -48,10 +47,10 @@ pub struct Difference {
 /// Both suites hold the same tasks in the same order. Each run is trimmed on its own.
 pub fn shifts(before: &Evidence, after: &Evidence) -> Vec<Shift> {
     let [before, after] = [before, after].map(|evidence| {
-        let declaration = declaration::value(evidence.surface, evidence.defects);
-        Panel::new(evidence, declaration, None).task_shares()
+        let declaration = evidence.declaration();
+        Scorer::new(evidence, declaration, None).task_shares()
     });
-    let shift = |(task, first): (&usize, &super::panel::Share)| {
+    let shift = |(task, first): (&usize, &super::scorer::Share)| {
         let after = after.get(task)?.credit;
         Some(Shift { task: *task, weight: first.weight, before: first.credit, after })
     };

@@ -2,41 +2,101 @@
 
 use std::collections::HashSet;
 
-use super::rubric::{FIRM_FAMILIES, FIRM_JUDGES};
 use super::{Evidence, Score, Standing};
-use crate::suite::{MIN_TASKS, MIN_TASKS_PER_TOOL};
-use crate::text::count;
+use crate::base::text::count;
 
-pub fn reasons(evidence: &Evidence, score: &Score) -> Vec<String> {
-    let judges = evidence.jury.judges.iter().zip(&score.judges);
-    let present: Vec<_> =
-        judges.filter(|(_, figures)| figures.standing != Standing::Absent).collect();
-    let families = present.iter().map(|(judge, _)| &judge.family).collect::<HashSet<_>>().len();
-    let missing: usize = score.judges.iter().map(|judge| judge.missing).sum();
-    let tasks = evidence.suite.tasks.len();
-    let thin_tools = score.tools.iter().filter(|tool| tool.tasks < MIN_TASKS_PER_TOOL).count();
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reason {
+    Unmeasured(&'static str),
+    FewJudges { present: usize, wanted: usize },
+    FewFamilies { wanted: usize },
+    MissingBallots(usize),
+    FewTasks { tasks: usize, wanted: usize },
+    ThinTools { tools: usize, wanted: usize },
+}
 
+pub fn reasons(evidence: &Evidence, score: &Score) -> Vec<Reason> {
+    let (judges, firm) = (evidence.jury.judges.iter().zip(&score.judges), &evidence.rubric.firm);
+    let present = judges.filter(|(_, figures)| figures.standing != Standing::Absent);
+    let families = HashSet::<_>::from_iter(present.clone().map(|(judge, _)| &judge.family)).len();
+    let (present, tasks) = (present.count(), evidence.suite.tasks.len());
+    let missing = score.judges.iter().map(|judge| judge.missing).sum();
+    let tools = score.tools.iter().filter(|tool| tool.tasks < firm.tasks_per_tool).count();
+
+    let unmeasured =
+        score.categories.named().map(|(name, it)| (it.value.is_none(), Reason::Unmeasured(name)));
     let shortfalls = [
-        (
-            present.len() < FIRM_JUDGES,
-            format!("{}, fewer than {FIRM_JUDGES}", count(present.len(), "judge")),
-        ),
-        (families < FIRM_FAMILIES, format!("fewer than {FIRM_FAMILIES} model families")),
-        (missing > 0, format!("{} missing", count(missing, "ballot"))),
-        (tasks < MIN_TASKS, format!("{}, fewer than {MIN_TASKS}", count(tasks, "task"))),
-        (
-            thin_tools > 0,
-            format!("{} with fewer than {MIN_TASKS_PER_TOOL} tasks", count(thin_tools, "tool")),
-        ),
+        (present < firm.judges, Reason::FewJudges { present, wanted: firm.judges }),
+        (families < firm.families, Reason::FewFamilies { wanted: firm.families }),
+        (missing > 0, Reason::MissingBallots(missing)),
+        (tasks < firm.tasks, Reason::FewTasks { tasks, wanted: firm.tasks }),
+        (tools > 0, Reason::ThinTools { tools, wanted: firm.tasks_per_tool }),
     ];
-    let unmeasured = score
-        .categories
-        .named()
-        .map(|(name, category)| (category.value.is_none(), format!("{name} not measured")));
-    unmeasured
-        .into_iter()
-        .chain(shortfalls)
-        .filter(|(holds, _)| *holds)
-        .map(|(_, reason)| reason)
-        .collect()
+    unmeasured.into_iter().chain(shortfalls).filter_map(|(holds, it)| holds.then_some(it)).collect()
+}
+
+impl Reason {
+    /// The reason that a report's sentence stands for. Reports hold sentences alone, so when
+    /// `Display` changes, its new wording is added here and the released one stays.
+    pub fn of_sentence(sentence: &str) -> Option<Self> {
+        let number = |word: &str| word.parse().ok();
+        Some(match Vec::from_iter(sentence.split(' '))[..] {
+            [name, "not", "measured"] => Self::Unmeasured(
+                ["selection", "arguments", "restraint"].into_iter().find(|known| *known == name)?,
+            ),
+            [present, "judge," | "judges,", "fewer", "than", wanted] => {
+                Self::FewJudges { present: number(present)?, wanted: number(wanted)? }
+            }
+            ["fewer", "than", wanted, "model", "families"] => {
+                Self::FewFamilies { wanted: number(wanted)? }
+            }
+            [ballots, "ballot" | "ballots", "missing"] => Self::MissingBallots(number(ballots)?),
+            [tasks, "task," | "tasks,", "fewer", "than", wanted] => {
+                Self::FewTasks { tasks: number(tasks)?, wanted: number(wanted)? }
+            }
+            [tools, "tool" | "tools", "with", "fewer", "than", wanted, "tasks"] => {
+                Self::ThinTools { tools: number(tools)?, wanted: number(wanted)? }
+            }
+            _ => return None,
+        })
+    }
+}
+
+impl std::fmt::Display for Reason {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            Self::Unmeasured(name) => write!(f, "{name} not measured"),
+            Self::FewJudges { present, wanted } => {
+                write!(f, "{}, fewer than {wanted}", count(present, "judge"))
+            }
+            Self::FewFamilies { wanted } => write!(f, "fewer than {wanted} model families"),
+            Self::MissingBallots(ballots) => write!(f, "{} missing", count(ballots, "ballot")),
+            Self::FewTasks { tasks, wanted } => {
+                write!(f, "{}, fewer than {wanted}", count(tasks, "task"))
+            }
+            Self::ThinTools { tools, wanted } => {
+                write!(f, "{} with fewer than {wanted} tasks", count(tools, "tool"))
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Reason::{self, *};
+
+    #[test]
+    fn released_and_current_sentences_give_their_reason() {
+        for (released, reason) in [
+            ("arguments not measured", Unmeasured("arguments")),
+            ("1 judge, fewer than 5", FewJudges { present: 1, wanted: 5 }),
+            ("fewer than 3 model families", FewFamilies { wanted: 3 }),
+            ("12 ballots missing", MissingBallots(12)),
+            ("9 tasks, fewer than 60", FewTasks { tasks: 9, wanted: 60 }),
+            ("2 tools with fewer than 3 tasks", ThinTools { tools: 2, wanted: 3 }),
+        ] {
+            assert_eq!([released, &reason.to_string()].map(Reason::of_sentence), [Some(reason); 2]);
+        }
+        assert_eq!(Reason::of_sentence("no ballots missing"), None);
+    }
 }

@@ -1,38 +1,63 @@
-//! The rubric's numbers. A test keeps SPEC.md equal to them.
+//! The rubrics: all that decides a score, besides its evidence. A test keeps SPEC.md equal to them.
 
+use super::Grade;
 use crate::lint::Severity;
+use crate::suite::MatchRules;
 
-/// Raise this when a formula, a weight or the rule for arguments changes.
-pub const VERSION: &str = "1.0";
+/// That of a new scan.
+pub const DEFAULT: &Rubric = &V1;
+/// A released one never changes. Another formula, weight or rule for arguments is another version.
+pub const ALL: [&Rubric; 1] = [&V1];
 
-pub const SELECTION: f64 = 45.0;
-pub const ARGUMENTS: f64 = 30.0;
-pub const RESTRAINT: f64 = 10.0;
-pub const DECLARATION: f64 = 15.0;
+pub struct Rubric {
+    pub version: &'static str,
+    pub weights: Weights,
+    /// The lowest score of A, B, C and D.
+    pub grade_floors: [f64; 4],
+    /// What an error, a warning and a note add to a tool's burden.
+    costs: [f64; 3],
+    /// A judge with a larger share of its ballots missing is absent.
+    pub max_missing: f64,
+    /// The baselines ignore a word that more tools than this hold.
+    pub most_holders: usize,
+    pub firm: Firm,
+    pub matching: MatchRules,
+}
 
-/// The lowest score of A, B, C and D.
-pub const GRADE_FLOORS: [f64; 4] = [90.0, 80.0, 70.0, 60.0];
+pub struct Weights {
+    pub selection: f64,
+    pub arguments: f64,
+    pub restraint: f64,
+    pub declaration: f64,
+}
 
-/// A judge with a larger share of its ballots missing is absent.
-pub const MAX_MISSING: f64 = 0.1;
-/// The fewest judges, and model families, of a grade that is not provisional.
-pub const FIRM_JUDGES: usize = 5;
-pub const FIRM_FAMILIES: usize = 3;
+/// The fewest of each in a grade that is not provisional.
+pub struct Firm {
+    pub judges: usize,
+    pub families: usize,
+    pub tasks: usize,
+    pub tasks_per_tool: usize,
+}
 
-/// The baselines ignore a word that more tools than this hold.
-pub const MOST_HOLDERS: usize = 100;
+const V1: Rubric = Rubric {
+    version: "1.0",
+    weights: Weights { selection: 45.0, arguments: 30.0, restraint: 10.0, declaration: 15.0 },
+    grade_floors: [90.0, 80.0, 70.0, 60.0],
+    costs: [1.0, 0.25, 0.05],
+    max_missing: 0.1,
+    most_holders: 100,
+    firm: Firm { judges: 5, families: 3, tasks: 60, tasks_per_tool: 3 },
+    matching: MatchRules::V1,
+};
 
-/// A paired difference with a lower p-value is taken to be real.
-pub const SIGNIFICANCE: f64 = 0.05;
+impl Rubric {
+    pub fn cost(&self, severity: Severity) -> f64 {
+        self.costs[severity as usize]
+    }
 
-/// The normal quantile of a two-sided 95% interval.
-pub const Z: f64 = 1.959964;
-
-/// What one defect adds to a tool's burden.
-pub fn cost(severity: Severity) -> f64 {
-    match severity {
-        Severity::Error => 1.0,
-        Severity::Warning => 0.25,
-        Severity::Note => 0.05,
+    pub fn grade(&self, score: f64) -> Grade {
+        let mut letters =
+            [Grade::A, Grade::B, Grade::C, Grade::D].into_iter().zip(self.grade_floors);
+        letters.find(|(_, floor)| score >= *floor).map_or(Grade::F, |(letter, _)| letter)
     }
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::paired::{Difference, shifts};
 use super::*;
-use crate::digest;
+use crate::base::digest;
 use crate::jury::JudgeRecord;
 use crate::suite::{Expectation, Task};
 
@@ -15,13 +15,13 @@ const ROUNDS: u64 = 1000;
 const JUDGES: [(&str, f64); 5] = [("a", -1.0), ("b", -0.3), ("c", 0.0), ("d", 0.3), ("e", 0.8)];
 const TOOLS: usize = 12;
 
-struct Court {
+struct Simulation {
     surface: Surface,
     suite: Suite,
     jury: JuryRecord,
 }
 
-impl Court {
+impl Simulation {
     /// Four tasks for each tool, and twelve that want no call.
     fn new() -> Self {
         let task = |id: usize| {
@@ -74,6 +74,7 @@ impl Court {
 
     fn evidence<'a>(&'a self, ballots: &'a [Ballot]) -> Evidence<'a> {
         Evidence {
+            rubric: crate::score::rubric::DEFAULT,
             surface: &self.surface,
             suite: &self.suite,
             jury: &self.jury,
@@ -102,13 +103,13 @@ impl Court {
 
 #[test]
 fn the_interval_covers_the_true_score() {
-    let court = Court::new();
+    let simulation = Simulation::new();
     for ease in [0.0, 2.0, 5.0] {
         let round = |round| {
             let mut rng = digest::rng(round, &["interval"]);
-            let ballots = court.vote(&court.draw_tasks(ease, &mut rng), &mut rng);
-            let panel = Panel::new(&court.evidence(&ballots), 100.0, None);
-            (panel.score().unwrap(), panel.interval().unwrap())
+            let ballots = simulation.vote(&simulation.draw_tasks(ease, &mut rng), &mut rng);
+            let scorer = Scorer::new(&simulation.evidence(&ballots), 100.0, None);
+            (scorer.score().unwrap(), scorer.interval().unwrap())
         };
         let rounds: Vec<_> = (0..ROUNDS).into_par_iter().map(round).collect();
         let truth = mean(rounds.iter().map(|(score, _)| *score)).unwrap();
@@ -122,8 +123,8 @@ fn the_interval_covers_the_true_score() {
 
 #[test]
 fn the_gate_seldom_raises_a_false_alarm_and_finds_a_real_drop() {
-    let court = Court::new();
-    let (false_alarms, found) = (court.alarms(0.0, ROUNDS / 2), court.alarms(1.5, 40));
+    let simulation = Simulation::new();
+    let (false_alarms, found) = (simulation.alarms(0.0, ROUNDS / 2), simulation.alarms(1.5, 40));
     println!("{false_alarms} false alarms; {found} of real drops found");
     assert!(false_alarms <= 0.06 && found >= 0.8);
 }

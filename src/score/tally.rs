@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::statistics::mean;
-use super::{Evidence, rubric};
+use super::{Evidence, Rubric};
 use crate::jury::{Ballot, Outcome};
 
 /// The categories that judges decide.
@@ -19,11 +19,11 @@ pub enum Judged {
 impl Judged {
     pub const ALL: [Self; 3] = [Self::Selection, Self::Arguments, Self::Restraint];
 
-    pub fn weight(self) -> f64 {
+    pub fn weight(self, rubric: &Rubric) -> f64 {
         match self {
-            Self::Selection => rubric::SELECTION,
-            Self::Arguments => rubric::ARGUMENTS,
-            Self::Restraint => rubric::RESTRAINT,
+            Self::Selection => rubric.weights.selection,
+            Self::Arguments => rubric.weights.arguments,
+            Self::Restraint => rubric.weights.restraint,
         }
     }
 
@@ -76,9 +76,9 @@ impl<'a> Tally<'a> {
         self.ballots[judge].iter().map(|cast| self.repeats.saturating_sub(cast.len())).sum()
     }
 
-    pub fn is_absent(&self, judge: usize) -> bool {
+    pub fn is_absent(&self, judge: usize, rubric: &Rubric) -> bool {
         let expected = self.ballots[judge].len() * self.repeats;
-        self.assumed.is_none() && self.missing(judge) as f64 / expected as f64 > rubric::MAX_MISSING
+        self.assumed.is_none() && self.missing(judge) as f64 / expected as f64 > rubric.max_missing
     }
 
     /// The groups of tasks that weigh equally in a category.

@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::jury;
 use crate::lint::{self, Severity};
-use crate::{jury, suite};
 
 const SPEC: &str = include_str!("../../SPEC.md");
 
@@ -22,6 +22,7 @@ fn score_of(expected: &[Option<&str>], judges: &[(&str, &str)], defects: &[Defec
         serde_json::from_value(value).unwrap()
     }
     compute(&Evidence {
+        rubric: crate::score::rubric::DEFAULT,
         surface: &Surface::for_test(tools.into()),
         suite: &typed(json!({"hash": "", "protocol": "", "tasks": tasks})),
         jury: &JuryRecord::new("j".into(), 0.2, 1, None, typed(judges.iter().map(judge).collect())),
@@ -46,35 +47,36 @@ fn spec_table(heading: &str) -> Vec<Vec<&'static str>> {
 
 #[test]
 fn the_spec_has_the_codes_constants() {
-    let [a, b, c, d] = rubric::GRADE_FLOORS;
+    let rubric @ Rubric { weights, firm, matching, .. } = rubric::DEFAULT;
+    let [a, b, c, d] = rubric.grade_floors;
     let code = [
-        ("weight of selection", rubric::SELECTION),
-        ("weight of arguments", rubric::ARGUMENTS),
-        ("weight of restraint", rubric::RESTRAINT),
-        ("weight of declaration", rubric::DECLARATION),
+        ("weight of selection", weights.selection),
+        ("weight of arguments", weights.arguments),
+        ("weight of restraint", weights.restraint),
+        ("weight of declaration", weights.declaration),
         ("lowest A", a),
         ("lowest B", b),
         ("lowest C", c),
         ("lowest D", d),
         ("default trim", jury::DEFAULT_TRIM),
-        ("most missing", rubric::MAX_MISSING),
-        ("z", rubric::Z),
-        ("cost of an error", rubric::cost(Severity::Error)),
-        ("cost of a warning", rubric::cost(Severity::Warning)),
-        ("cost of a note", rubric::cost(Severity::Note)),
-        ("most holders", rubric::MOST_HOLDERS as f64),
-        ("significance", rubric::SIGNIFICANCE),
-        ("free-text words", jury::FREE_TEXT_WORDS as f64),
-        ("free-text overlap", jury::FREE_TEXT_OVERLAP),
-        ("firm judges", rubric::FIRM_JUDGES as f64),
-        ("firm families", rubric::FIRM_FAMILIES as f64),
-        ("firm tasks", suite::MIN_TASKS as f64),
-        ("firm tasks per tool", suite::MIN_TASKS_PER_TOOL as f64),
+        ("most missing", rubric.max_missing),
+        ("z", statistics::Z),
+        ("cost of an error", rubric.cost(Severity::Error)),
+        ("cost of a warning", rubric.cost(Severity::Warning)),
+        ("cost of a note", rubric.cost(Severity::Note)),
+        ("most holders", rubric.most_holders as f64),
+        ("significance", statistics::SIGNIFICANCE),
+        ("free-text words", matching.free_text_words as f64),
+        ("free-text overlap", matching.free_text_overlap),
+        ("firm judges", firm.judges as f64),
+        ("firm families", firm.families as f64),
+        ("firm tasks", firm.tasks as f64),
+        ("firm tasks per tool", firm.tasks_per_tool as f64),
     ];
     let spec: Vec<_> =
         spec_table("## Constants").iter().map(|row| (row[0], row[1].parse().unwrap())).collect();
     assert_eq!(spec, code);
-    assert!(SPEC.contains(&format!("Rubric {}, ruleset {}", rubric::VERSION, lint::RULESET)));
+    assert!(SPEC.contains(&format!("Rubric {}, ruleset {}", rubric.version, lint::RULESET)));
 }
 
 #[test]

@@ -3,8 +3,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::rubric;
-
 /// Every figure, as SPEC.md derives it from the ballots and the defects. Values run from 0 to 100.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Score {
@@ -157,13 +155,6 @@ pub struct Confusion {
     pub tool: String,
     /// On how many ballots.
     pub ballots: usize,
-}
-
-impl Grade {
-    pub fn of(score: f64) -> Self {
-        let letters = [Self::A, Self::B, Self::C, Self::D].into_iter().zip(rubric::GRADE_FLOORS);
-        letters.into_iter().find(|(_, floor)| score >= *floor).map_or(Self::F, |(letter, _)| letter)
-    }
 }
 
 impl ToolScore {

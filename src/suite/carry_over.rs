@@ -3,12 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Kind, ModelWriter, Plan, Suite, Task, off_topic, template};
-use crate::console::Console;
-use crate::error::Result;
-use crate::json_schema::Shape;
+use crate::base::{Console, Result, Shape, digest, text};
 use crate::model::Client;
 use crate::surface::{Surface, Tool};
-use crate::{digest, text};
 
 pub struct CarryOver<'a> {
     pub suite: &'a Suite,
@@ -28,12 +25,9 @@ impl CarryOver<'_> {
     ) -> Result<Suite> {
         let mut tasks = self.kept();
         let tested: HashSet<_> = tasks.iter().filter_map(|task| task.expect.tool.clone()).collect();
-        let (known, was_tested) = (
-            self.old.positions(),
-            HashSet::<_>::from_iter(
-                self.suite.tasks.iter().map(|task| task.expect.tool.as_deref()),
-            ),
-        );
+        let known = self.old.positions();
+        let was_tested: HashSet<_> =
+            self.suite.tasks.iter().map(|task| task.expect.tool.as_deref()).collect();
         let lacks_tasks = |name: &&str| {
             !tested.contains(*name)
                 && (!known.contains_key(name) || was_tested.contains(&Some(name)))
@@ -47,10 +41,8 @@ impl CarryOver<'_> {
         let (mut added, mut gaps) = match writer {
             _ if lacking.is_empty() => Default::default(),
             Some(writer) => {
-                ModelWriter::new(self.new, plan.seed, writer, console)
-                    .avoiding(&tasks)
-                    .calls(&lacking, count)
-                    .await?
+                let writer = ModelWriter::new(self.new, plan.seed, writer, console);
+                writer.avoiding(&tasks).calls(&lacking, count).await?
             }
             None => template::calls(self.new, count, plan.seed),
         };
@@ -66,9 +58,7 @@ impl CarryOver<'_> {
         ));
 
         let mut recipe = self.suite.recipe.clone();
-        let author = writer.map_or(template::WRITER.into(), |writer| {
-            crate::model::without_folder(&writer.connection.model)
-        });
+        let author = writer.map_or(template::WRITER, |writer| &writer.profile().model);
         if let Some(recipe) =
             recipe.as_mut().filter(|recipe| !added.is_empty() && recipe.writer != author)
         {
@@ -115,9 +105,8 @@ impl CarryOver<'_> {
 
 /// Whether these are parameters of the tool, and all that it requires. A renamed one is no loss of legibility.
 fn takes<'a>(tool: &Tool, names: impl Iterator<Item = &'a String>) -> bool {
-    let (shape, names) =
-        (Shape::of(tool.input_schema()), HashSet::<_>::from_iter(names.map(String::as_str)));
-    let declared = shape.clone().with_all_branches().properties();
-    shape.required().iter().all(|name| names.contains(name))
+    let names = HashSet::<_>::from_iter(names.map(String::as_str));
+    let declared = tool.parameters();
+    Shape::of(tool.input_schema()).required().iter().all(|name| names.contains(name))
         && names.iter().all(|name| declared.contains_key(name))
 }

@@ -5,7 +5,8 @@ use rand::{Rng, RngExt};
 use serde_json::{Map, Value, json};
 
 use super::plausible;
-use crate::json_schema::{Shape, Validator};
+use crate::base::Shape;
+use crate::base::json_schema::Validator;
 use crate::surface::Tool;
 
 /// A draw picks among branches and values blindly, so it is checked and tried again.
@@ -26,10 +27,9 @@ impl<'a> Drawer<'a> {
             Value::Null => Validator::new(&json!({})),
             declared => Validator::new(declared),
         };
-        Self {
-            schema,
-            validator: validator.map_err(|fault| format!("its input schema is not valid: {fault}")),
-        }
+        let validator =
+            validator.map_err(|fault| format!("its input schema is not valid: {fault}"));
+        Self { schema, validator }
     }
 
     /// The required arguments, and as many `optional` ones if the tool has them.
@@ -91,12 +91,8 @@ impl<R: Rng> Draw<'_, R> {
         if let Some(options) = shape.all("enum").last().and_then(Value::as_array) {
             let telling: Vec<_> =
                 options.iter().filter(|option| !option.is_null() && **option != "").collect();
-            return telling
-                .choose(self.rng)
-                .copied()
-                .or(options.first())
-                .cloned()
-                .unwrap_or_default();
+            let chosen = telling.choose(self.rng).copied().or(options.first());
+            return chosen.cloned().unwrap_or_default();
         }
         match kind_of(&shape) {
             "null" => Value::Null,
@@ -180,11 +176,6 @@ fn kind_of<'a>(shape: &Shape<'a>) -> &'a str {
     let implied = || {
         implied.into_iter().find(|(keyword, _)| shape.get(keyword).is_some()).map(|(_, kind)| kind)
     };
-    types
-        .iter()
-        .copied()
-        .find(|kind| *kind != "null")
-        .or(types.first().copied())
-        .or_else(implied)
-        .unwrap_or("string")
+    let declared = types.iter().find(|kind| **kind != "null").or(types.first());
+    declared.copied().or_else(implied).unwrap_or("string")
 }

@@ -8,12 +8,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{ANY_OF, Answer, Expectation, Gap, Recipe, Suite, Task, View};
-use crate::console::Console;
-use crate::document::{Document, as_text};
-use crate::error::{Error, Result};
-use crate::json_schema::Shape;
+use crate::base::document::as_text;
+use crate::base::{About, Console, Document, Error, Result, Shape, text};
 use crate::surface::{Surface, Tool};
-use crate::text;
 
 const FORMAT_VERSION: u64 = 1;
 const SHAPE: &str = r#"a suite looks like {"tasks": [{"id": "t1", "request": "...", "expect": {"tool": "NAME", "arguments": {...}}}]}, with "tool": null where no tool should be called"#;
@@ -97,7 +94,7 @@ impl Suite {
     /// Reads a suite, and checks that it is one for `surface`.
     pub fn read(path: &Path, surface: &Surface, console: &Console) -> Result<Self> {
         let document = Document::read(path)?;
-        let suite = parse(document, surface).map_err(|error| error.about(path.display()))?;
+        let suite = parse(document, surface).about(path.display())?;
         for doubt in undeclared_arguments(&suite, surface) {
             console.warn(format!("{}: {doubt}", path.display()));
         }
@@ -139,10 +136,9 @@ pub fn parse(document: Document, surface: &Surface) -> Result<Suite> {
     let Some(frozen) = stored.hash else { return Ok(Suite::freeze(tasks, None, Vec::new())) };
     let suite = Suite::freeze(tasks, stored.recipe, stored.gaps);
     if suite.hash != frozen {
-        return Err(Error::input(
-            "its tasks no longer match its `hash`: they were changed after it was frozen",
-        )
-        .fix("to use the edited tasks as a typed suite, delete the `hash` line"));
+        let cause = "its tasks no longer match its `hash`: they were changed after it was frozen";
+        let fix = "to use the edited tasks as a typed suite, delete the `hash` line";
+        return Err(Error::input(cause).fix(fix));
     }
     Ok(suite)
 }
@@ -178,26 +174,17 @@ fn fault_in(
     names: &HashSet<&str>,
     ids: &mut HashSet<String>,
 ) -> Option<(&'static str, String, String)> {
+    let fault = |field, cause: &str, fix: &str| Some((field, cause.to_owned(), fix.to_owned()));
     if !ids.insert(task.id.clone()) {
-        return Some((
-            "/id",
-            "has the id of an earlier one".into(),
-            "give each task an id of its own".into(),
-        ));
+        return fault("/id", "has the id of an earlier one", "give each task an id of its own");
     }
     if task.request.trim().is_empty() {
-        return Some((
-            "/request",
-            "has an empty request".into(),
-            "write what the user would say".into(),
-        ));
+        return fault("/request", "has an empty request", "write what the user would say");
     }
     task.expect.answers().find_map(|answer| match answer {
-        (None, Some(arguments)) if !arguments.is_empty() => Some((
-            "/expect",
-            "expects arguments but no tool".into(),
-            "name the tool, or remove them".into(),
-        )),
+        (None, Some(arguments)) if !arguments.is_empty() => {
+            fault("/expect", "expects arguments but no tool", "name the tool, or remove them")
+        }
         (_, Some(arguments)) if arguments.values().any(has_faulty_choice) => Some((
             "/expect/arguments",
             format!("has an `{ANY_OF}` that is not a list of values, alone in its object"),
@@ -207,10 +194,8 @@ fn fault_in(
             let mut names = Vec::from_iter(names.iter().copied());
             names.sort_unstable();
             let fix = text::suggest(tool, names.iter().copied());
-            let cause = format!(
-                "expects the tool `{}`, which the surface does not declare",
-                text::clip(tool, 80)
-            );
+            let tool = text::clip(tool, 80);
+            let cause = format!("expects the tool `{tool}`, which the surface does not declare");
             Some(("/expect/tool", cause, fix))
         }
         _ => None,

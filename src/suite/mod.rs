@@ -3,6 +3,7 @@
 mod carry_over;
 mod draw;
 mod file;
+mod matching;
 mod model_writer;
 mod off_topic;
 mod plausible;
@@ -15,18 +16,17 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use crate::model::View;
 pub use carry_over::CarryOver;
 pub use file::parse;
+pub use matching::{MatchRules, Matcher, Mistake};
 pub use model_writer::ModelWriter;
 pub use task::{ANY_OF, Answer, Expectation, Kind, Task};
 pub use template::write as write_with_templates;
-pub use view::View;
 
-use crate::console::Console;
-use crate::error::{Error, Result};
+use crate::base::{Console, Error, Result, digest, text};
 use crate::model::Client;
 use crate::surface::Surface;
-use crate::{digest, text};
 
 pub const MIN_TASKS: usize = 60;
 pub const MIN_TASKS_PER_TOOL: usize = 3;
@@ -105,6 +105,11 @@ pub fn protocol(plan: Plan, writer: Option<&Client>) -> String {
 }
 
 impl Plan {
+    /// For a suite of the usual size.
+    pub fn seeded(seed: u64) -> Self {
+        Self { seed, tasks_per_tool: MIN_TASKS_PER_TOOL, min_tasks: MIN_TASKS }
+    }
+
     /// A fifth of the smallest suite or an eighth of a large one's call tasks, and more where
     /// call tasks were dropped and the suite would otherwise be short.
     fn no_call_tasks(&self, tools: usize, call_tasks: usize) -> usize {

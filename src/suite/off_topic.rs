@@ -7,9 +7,9 @@ use std::collections::HashSet;
 
 use rand::seq::SliceRandom;
 
-use crate::digest;
+use crate::base::digest;
+use crate::base::text::words;
 use crate::surface::Tool;
-use crate::text::words;
 
 /// One a line: a request, then the words that would show that some tool might serve it after all.
 pub const REQUESTS: &str = include_str!("off_topic.txt");

@@ -8,8 +8,8 @@ use regex::Regex;
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Repetition};
 use serde_json::Value;
 
-use crate::json_schema::Shape;
-use crate::text::words;
+use crate::base::Shape;
+use crate::base::text::words;
 
 const LONGEST_STRING: usize = 4_096;
 
@@ -154,11 +154,8 @@ fn examples<'a>(shape: &Shape<'a>) -> Vec<&'a str> {
         shape.all("examples").filter_map(Value::as_array).flatten().chain(shape.all("example"));
     let quoted = QUOTED.captures_iter(shape.text("description").unwrap_or_default());
     let quoted = quoted.filter_map(|found| Some(found.get(1)?.as_str()));
-    listed
-        .filter_map(Value::as_str)
-        .chain(quoted)
-        .filter(|text| (1..=80).contains(&text.len()))
-        .collect()
+    let all = listed.filter_map(Value::as_str).chain(quoted);
+    all.filter(|text| (1..=80).contains(&text.len())).collect()
 }
 
 /// The last word of a name says most: `file_id` is an id and `id_file` a file.

@@ -7,10 +7,10 @@ use rayon::prelude::*;
 
 use super::draw::Drawer;
 use super::{Gap, Kind, Plan, Suite, Task, View, off_topic};
-use crate::digest;
+use crate::base::digest;
+use crate::base::text::{self, Pattern, words};
+use crate::surface::wording::{self, Substance, Wording, verbs};
 use crate::surface::{Surface, Tool};
-use crate::text::{self, Pattern, words};
-use crate::wording::{self, Substance, Wording, verbs};
 
 pub(super) const WRITER: &str = "templates";
 /// Raise this when the wording or the views change, so that old and new suites do not compare.
@@ -90,11 +90,9 @@ fn tasks_for(tool: &Tool, wording: &Wording, count: usize, seed: u64) -> (Vec<Ta
         let (view, requests) = &mut sides[turn];
         let Some(request) = requests.find(|request| asked.insert(request.clone())) else { break };
         let arguments = drawer.draw(usize::from(tasks.len() % 3 == 1), &mut rng);
-        gap = arguments
-            .as_ref()
-            .err()
-            .map(|reason| Gap { tool: tool.name().into(), reason: reason.clone() })
-            .or(gap);
+        if let Err(reason) = &arguments {
+            gap = Some(Gap { tool: tool.name().into(), reason: reason.clone() });
+        }
         let task = Task::call(tool.name(), tasks.len(), Kind::Plain, request, arguments.ok());
         tasks.push(Task { view: *view, ..task });
     }

@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 
 use super::draw::Drawer;
 use super::*;
-use crate::document::Document;
+use crate::base::Document;
 use crate::surface::Surface;
 
 const PLAN: Plan = Plan { seed: 1, tasks_per_tool: MIN_TASKS_PER_TOOL, min_tasks: MIN_TASKS };
@@ -16,7 +16,7 @@ fn shown(view: View, tools: Value) -> Vec<String> {
     view.texts(&Surface::for_test(tools).callable())
 }
 
-fn typed(text: &str) -> crate::error::Result<Suite> {
+fn typed(text: &str) -> crate::base::Result<Suite> {
     file::parse(Document::parse("suite".into(), text.into())?, &library())
 }
 

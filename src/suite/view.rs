@@ -5,54 +5,21 @@
 
 use std::collections::HashMap;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 use super::Task;
-use crate::json_schema::Shape;
+use crate::base::text::words;
+use crate::model::{ToolSpec, View, embedded};
 use crate::surface::Tool;
-use crate::text::words;
-use crate::wording::{self, Substance, Wording};
-
-/// The part of each tool that a judge is shown.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Hash,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-)]
-#[serde(rename_all = "kebab-case")]
-pub enum View {
-    /// Name, description and parameters.
-    #[default]
-    Full,
-    /// Names alone. The request was made from the description.
-    Names,
-    /// Descriptions alone. The request was made from the name.
-    Descriptions,
-}
+use crate::surface::wording::{self, Substance, Wording};
 
 impl View {
-    pub const ALL: [Self; 3] = [Self::Full, Self::Names, Self::Descriptions];
-
-    pub fn is_full(&self) -> bool {
-        *self == Self::Full
-    }
-
     /// One text for each tool; an empty one where there is nothing to show.
     pub fn texts(self, tools: &[&Tool]) -> Vec<String> {
         let each =
             |shown: fn(Wording) -> String| wording::of(tools).into_iter().map(shown).collect();
         match self {
-            Self::Full => tools.iter().map(|tool| everything(tool)).collect(),
+            Self::Full => {
+                tools.iter().map(|tool| embedded::whole_text(&ToolSpec::of(tool))).collect()
+            }
             Self::Names => each(|wording| wording.name.join(" ")),
             // One that only restates its name would give the answer away.
             Self::Descriptions => each(|wording| match wording.substance {
@@ -82,13 +49,4 @@ impl View {
             earlier.iter().zip(tools).map(|(earlier, tool)| earlier.as_ref().unwrap_or(tool));
         self.texts(&Vec::from_iter(shown))
     }
-}
-
-fn everything(tool: &Tool) -> String {
-    let spaced = |identifier| wording::spoken(identifier).join(" ");
-    let mut text = format!("{}: {}", spaced(tool.name()), tool.prose());
-    for (name, shape) in Shape::of(tool.input_schema()).with_all_branches().properties() {
-        text += &format!(" {}: {}", spaced(name), shape.text("description").unwrap_or_default());
-    }
-    text
 }

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::tool::{Anchor, EXTENSION};
 use super::{Source, SourceKind, Surface, Tool, listing};
-use crate::document::Document;
+use crate::base::Document;
 
 pub fn read(mut document: Document, at: &str) -> Surface {
     let skills = listing::entries_at(&mut document, &format!("{at}/skills"));

@@ -2,8 +2,7 @@
 
 use serde_json::Value;
 
-use crate::error::{Error, Result};
-use crate::text;
+use crate::base::{Error, Result, text};
 
 #[derive(Debug, PartialEq)]
 pub enum Kind {

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::Tool;
 use super::tool::EXTENSION;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result, document};
 
 #[derive(Default)]
 pub struct Filter {
@@ -28,12 +28,11 @@ impl Filter {
     pub fn admits(&self, tool: &Tool) -> bool {
         let operation = &tool.json[EXTENSION];
         let text = |field: &str| operation[field].as_str();
-        let route =
-            text("method").zip(text("path")).map(|(method, path)| format!("{method} {path}"));
+        let route = tool.route().map(|(method, path)| format!("{method} {path}"));
         let names = [Some(tool.name()), text("operationId"), text("path"), route.as_deref()];
         let matches =
             |patterns: &GlobSet| names.iter().flatten().any(|name| patterns.is_match(name));
-        let mut tags = tool.json["tags"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        let mut tags = document::items(&tool.json["tags"]).filter_map(Value::as_str);
         (self.include.is_empty() || matches(&self.include))
             && !matches(&self.exclude)
             && (self.tags.is_empty() || tags.any(|tag| self.tags.contains(&tag.to_lowercase())))

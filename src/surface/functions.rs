@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::Tool;
 use super::tool::Anchor;
-use crate::json_schema;
+use crate::base::json_schema;
 
 const WRAPPERS: [&str; 3] = ["function", "toolSpec", "custom"];
 /// Where each form keeps a schema, and the field that it becomes.
@@ -70,11 +70,8 @@ pub fn read(mut entry: Value, mut anchor: Anchor) -> Option<Tool> {
         }
         json_schema::visit_mut(&mut schema, "", &mut |_, schema| json_schema::modernise(schema));
         tool.insert(field.into(), schema);
-        anchors.push(Anchor::new(
-            &format!("/{field}"),
-            &anchor.text,
-            &format!("{}{at}", anchor.at),
-        ));
+        let place = format!("{}{at}", anchor.at);
+        anchors.push(Anchor::new(&format!("/{field}"), &anchor.text, &place));
     }
     // Every provider lets a function without parameters leave its schema out.
     tool.entry("inputSchema").or_insert_with(|| json!({"type": "object", "properties": {}}));

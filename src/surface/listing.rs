@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::detect::LIST_FIELDS;
 use super::tool::Anchor;
 use super::{FaultKind, Location, Source, SourceKind, Surface, Tool, check_tool_count, functions};
-use crate::document::{Document, SourceText};
-use crate::error::{Error, Result};
+use crate::base::document::SourceText;
+use crate::base::{Document, Error, Result};
 
 /// Reads a list that may be of either kind, or a log of several pages.
 pub fn read(mut document: Document, at: &str) -> Result<Surface> {
@@ -70,11 +70,8 @@ pub fn collect(
     if !unread.is_empty() {
         for line in text.lines(&unread) {
             let location = Location { file: text.name.clone(), line };
-            surface.fault(
-                FaultKind::BadEntry,
-                format!("the entry on line {line} has no name"),
-                Some(location),
-            );
+            let detail = format!("the entry on line {line} has no name");
+            surface.fault(FaultKind::BadEntry, detail, Some(location));
         }
     }
     surface.tools.extend(entries.into_iter().filter_map(|(_, tool)| tool));
@@ -92,19 +89,15 @@ impl Flattened {
     /// Opens pages, JSON-RPC envelopes, Gemini's groups and OpenAI's namespaces.
     fn add(&mut self, mut value: Value, at: String) -> Result<()> {
         if let Value::Array(items) = value {
-            return items
-                .into_iter()
-                .enumerate()
-                .try_for_each(|(index, item)| self.add(item, format!("{at}/{index}")));
+            let mut items = items.into_iter().enumerate();
+            return items.try_for_each(|(index, item)| self.add(item, format!("{at}/{index}")));
         }
         if value.get("jsonrpc").is_some() {
             // A saved conversation also holds the handshake and notifications.
-            let is_page = value["result"].get("tools").is_some();
-            return if is_page {
-                self.add(value["result"].take(), format!("{at}/result"))
-            } else {
-                Ok(())
-            };
+            if value["result"].get("tools").is_some() {
+                self.add(value["result"].take(), format!("{at}/result"))?;
+            }
+            return Ok(());
         }
         let is_group = value.get("name").is_none() || value["type"] == "namespace";
         let list =
@@ -114,10 +107,8 @@ impl Flattened {
             return check_tool_count(self.entries.len());
         };
         self.has_more = has_next_page(&value);
-        self.add(
-            value.pointer_mut(field).map(Value::take).unwrap_or_default(),
-            format!("{at}{field}"),
-        )
+        let inner = value.pointer_mut(field).map(Value::take).unwrap_or_default();
+        self.add(inner, format!("{at}{field}"))
     }
 }
 

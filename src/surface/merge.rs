@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::{SourceKind, Surface};
-use crate::text;
+use crate::base::text;
 
 /// Tags each tool with its origin. A name that two origins share gets its origin as a prefix in
 /// each, as clients do, since a call could not otherwise say which is meant.
@@ -45,11 +45,8 @@ fn short_name(part: &Surface) -> String {
     let file =
         Path::new(&source.name).file_name().and_then(|name| name.to_str()).filter(|_| !is_live);
     let file = file.unwrap_or(&source.name);
-    [".json", ".jsonc", ".yaml", ".yml"]
-        .iter()
-        .find_map(|ending| file.strip_suffix(ending))
-        .unwrap_or(file)
-        .into()
+    let endings = [".json", ".jsonc", ".yaml", ".yml"];
+    endings.iter().find_map(|ending| file.strip_suffix(ending)).unwrap_or(file).into()
 }
 
 fn unused(name: &str, taken: &mut HashSet<String>) -> String {

@@ -12,31 +12,28 @@ mod merge;
 pub mod oauth;
 mod openapi;
 mod read;
-mod remote;
+
 mod source;
 mod tool;
 mod url;
 mod variables;
+pub mod wording;
 
 use std::collections::{HashMap, HashSet};
 
 pub use filter::Filter;
 pub use openapi::CUT;
 pub use read::{ReadOptions, finish, is_url, read, read_within};
-pub use remote::Remote;
+
 pub use source::{Fault, FaultKind, Source, SourceKind};
 pub use tool::{Location, Tool};
-pub use url::CARD_PATHS;
+
 pub use variables::Variables;
 
 use self::detect::Kind;
 use self::read::Reader;
-use crate::digest;
-use crate::document::Document;
-use crate::error::{Error, Result};
+use crate::base::{Document, Error, Result, digest};
 
-/// Reading one source may take this many times as long as one of its answers.
-const TIMEOUTS_PER_SOURCE: u32 = 10;
 /// The most tools in one surface.
 const MAX_TOOLS: usize = 20_000;
 
@@ -65,10 +62,8 @@ impl Surface {
             Kind::AgentCard(at) => agent_card::read(document, at),
             Kind::OpenApi => openapi::read_alone(document)?,
             Kind::ClientConfig(_) => {
-                return Err(Error::input(
-                    "is an MCP client's configuration, which names commands to run",
-                )
-                .fix("save it, read it, and then scan the file"));
+                let cause = "is an MCP client's configuration, which names commands to run";
+                return Err(Error::input(cause).fix("save it, read it, and then scan the file"));
             }
         };
         check_tool_count(surface.tools.len()).map(|()| surface)
@@ -86,7 +81,7 @@ impl Surface {
 
     /// SHA-256 over the RFC 8785 form of the tools, in hexadecimal.
     pub fn hash(&self) -> String {
-        digest::of_values(self.tools.iter().map(|tool| &tool.json))
+        digest::of_json(&self.tools)
     }
 
     /// The names of the tools, in the order of their declaration.

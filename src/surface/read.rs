@@ -4,17 +4,15 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
+use super::command_line::{self, help_text};
 use super::detect::{self, Kind};
-use super::mcp::{self, Launch};
 use super::openapi::{self, Home};
-use super::remote::Remote;
 use super::url::Found;
-use super::{Filter, Surface, Variables, check_tool_count, command_line, merge, oauth};
-use crate::console::Console;
-use crate::document::{self, Document};
-use crate::error::{Error, Result};
-use crate::secrets::{REDACTED, Secrets};
-use crate::{files, help, text};
+use super::{Filter, Surface, Variables, check_tool_count, mcp, merge, oauth};
+use crate::base::secrets::REDACTED;
+use crate::base::{About, Console, Document, Error, Result, Secrets, document, files, text};
+use crate::transport::process::Launch;
+use crate::transport::remote::Remote;
 
 const MOST_HELP_BYTES: usize = 2 << 20;
 
@@ -52,14 +50,10 @@ pub async fn read(options: &ReadOptions, console: &Console) -> Result<Surface> {
         parts.extend(reader.read_source(source).await?);
     }
     if let [program, arguments @ ..] = &options.command[..] {
-        let launch = Launch {
-            program: program.clone(),
-            arguments: arguments.to_vec(),
-            variables: Vec::new(),
-            folder: None,
-        };
+        let (program, arguments) = (program.clone(), arguments.to_vec());
+        let launch = Launch { program, arguments, variables: Vec::new(), folder: None };
         let label = launch.label();
-        parts.push(reader.list_child(launch).await.map_err(|error| error.about(label))?);
+        parts.push(reader.list_child(launch).await.about(label)?);
     }
     if let Some(name) = options.servers.iter().find(|name| !reader.servers_found.contains(*name)) {
         return Err(Error::input(format!(
@@ -81,10 +75,8 @@ pub async fn read_within(root: &Path, path: &Path) -> Result<Surface> {
             openapi::read(document, &reach, &all, &Secrets::default()).await?
         }
         Kind::ClientConfig(_) => {
-            return Err(Error::input(
-                "is an MCP client's configuration, and no command in it is started",
-            )
-            .fix("name a saved listing"));
+            let cause = "is an MCP client's configuration, and no command in it is started";
+            return Err(Error::input(cause).fix("name a saved listing"));
         }
         kind => Surface::from_document(document, kind)?,
     };
@@ -103,13 +95,8 @@ pub fn finish(part: Surface, options: &ReadOptions, console: &Console) -> Result
 
 impl<'a> Reader<'a> {
     fn new(options: &'a ReadOptions, console: &'a Console) -> Self {
-        Self {
-            options,
-            console,
-            secrets: Secrets::default(),
-            servers_found: HashSet::new(),
-            header_origin: None,
-        }
+        let (secrets, servers_found) = (Secrets::default(), HashSet::new());
+        Self { options, console, secrets, servers_found, header_origin: None }
     }
 
     /// Saved help may parse as YAML, so it is told from a document by being no kind of surface.
@@ -122,7 +109,7 @@ impl<'a> Reader<'a> {
         let help = (bytes.len() < MOST_HELP_BYTES && !is_named_as_data(path))
             .then(|| document::decode(bytes.clone()).ok())
             .flatten()
-            .filter(|text| help::is_help(text));
+            .filter(|text| help_text::is_help(text));
         let document = Document::parse(name.clone(), bytes);
         let is_surface = || document.as_ref().is_ok_and(|it| detect::kind_of(&it.value).is_ok());
         match help.filter(|_| !is_surface()) {
@@ -152,7 +139,7 @@ impl<'a> Reader<'a> {
             let bytes = tokio::task::spawn_blocking(|| files::read_stream(std::io::stdin())).await;
             let bytes = bytes.unwrap_or_else(|crash| std::panic::resume_unwind(crash.into_panic()));
             let read = async { self.read_bytes("stdin".into(), bytes?, Path::new("stdin")).await };
-            return read.await.map_err(|error| error.about("standard input"));
+            return read.await.about("standard input");
         }
         let path = Path::new(source);
         if !path.exists() && source.contains(['?', '@', ' ']) {
@@ -160,9 +147,7 @@ impl<'a> Reader<'a> {
             return Err(Error::input("a source is not a file that exists")
                 .fix("a URL starts with https://, and a server's command goes after --"));
         }
-        self.read_bytes(files::publishable_name(path), files::read(path)?, path)
-            .await
-            .map_err(|error| error.about(source))
+        self.read_bytes(files::publishable_name(path), files::read(path)?, path).await.about(source)
     }
 
     async fn read_document(&mut self, document: Document, home: Home<'_>) -> Result<Vec<Surface>> {
@@ -208,13 +193,8 @@ impl<'a> Reader<'a> {
 
     pub(super) async fn list_child(&mut self, mut launch: Launch) -> Result<Surface> {
         launch.variables.extend(self.options.variables.for_server());
-        mcp::list_stdio(
-            &launch,
-            self.options.variables.withheld(),
-            self.options.timeout,
-            &mut self.secrets,
-        )
-        .await
+        let ReadOptions { variables, timeout, .. } = self.options;
+        mcp::list_stdio(&launch, variables.withheld(), *timeout, &mut self.secrets).await
     }
 
     fn finish(&self, mut parts: Vec<Surface>) -> Result<Surface> {

@@ -70,7 +70,7 @@ pub enum FaultKind {
 
 impl Source {
     pub fn names(sources: &[Self]) -> String {
-        crate::text::list(sources.iter().map(|source| &source.name))
+        crate::base::text::list(sources.iter().map(|source| &source.name))
     }
 
     pub(super) fn new(name: impl Into<String>, kind: SourceKind) -> Self {

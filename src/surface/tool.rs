@@ -7,7 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::document::SourceText;
+use crate::base::Shape;
+use crate::base::document::SourceText;
+use crate::base::document::field;
 
 /// The field under which a tool holds what the reader has added to its declaration.
 pub(super) const EXTENSION: &str = "x-tooljury";
@@ -57,16 +59,21 @@ impl Tool {
     }
 
     pub fn name(&self) -> &str {
-        self.json["name"].as_str().unwrap_or_default()
+        field(&self.json, "name").and_then(Value::as_str).unwrap_or_default()
     }
 
     pub fn description(&self) -> &str {
-        self.json["description"].as_str().unwrap_or_default().trim()
+        field(&self.json, "description").and_then(Value::as_str).unwrap_or_default().trim()
     }
 
     /// `Null` when the tool declares none.
     pub fn input_schema(&self) -> &Value {
         &self.json["inputSchema"]
+    }
+
+    /// The top-level parameters, of every branch of the input schema.
+    pub fn parameters(&self) -> IndexMap<&str, Shape<'_>> {
+        Shape::of(self.input_schema()).with_all_branches().properties()
     }
 
     /// All that an agent reads about the tool. A skill has more to it than its description.
@@ -80,10 +87,13 @@ impl Tool {
             (!items.is_empty()).then(|| format!("\n({field}: {})", items.join(separator)))
         };
         let title = self.json["title"].as_str().map(|title| format!("{title}\n"));
-        [title, Some(self.description().into()), listed("tags", ", "), listed("examples", " / ")]
-            .into_iter()
-            .flatten()
-            .collect()
+        let parts = [
+            title,
+            Some(self.description().into()),
+            listed("tags", ", "),
+            listed("examples", " / "),
+        ];
+        parts.into_iter().flatten().collect()
     }
 
     /// The name as a reader meets it. A skill's id is a key that may mean nothing.

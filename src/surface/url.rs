@@ -4,16 +4,15 @@ use std::time::Duration;
 
 use url::Url;
 
-use super::mcp::{self, Failure};
-use super::remote::{Rejection, Remote};
-use super::{Reader, Surface, detect, oauth};
-use crate::document::Document;
-use crate::error::{Error, Result};
-use crate::http;
+use super::{Reader, Surface, detect, mcp, oauth};
+use crate::base::{Document, Error, Result};
+use crate::transport::a2a::CARD_PATHS;
+use crate::transport::http;
+use crate::transport::mcp::Failure;
+use crate::transport::remote::{Rejection, Remote};
 
 /// An MCP server may hold a GET open without a word, so the first look is a short one.
 const FIRST_LOOK: Duration = Duration::from_secs(5);
-pub const CARD_PATHS: [&str; 2] = [".well-known/agent-card.json", ".well-known/agent.json"];
 
 pub enum Found {
     /// With the URL that it came from, after redirects.
@@ -80,12 +79,9 @@ impl Reader<'_> {
             .then(|| oauth::SignIn::new(&remote, &self.options.oauth, self.console));
         loop {
             let listed = mcp::list_http(&remote, &mut self.secrets).await;
-            if let (
-                Err(Failure::Rejected(rejection @ Rejection { status: 401, .. })),
-                Some(sign_in),
-            ) = (&listed, &mut sign_in)
-                && let Some(token) =
-                    sign_in.next_token(&rejection.challenge, &mut self.secrets).await?
+            if let Err(Failure::Rejected(Rejection { status: 401, challenge, .. })) = &listed
+                && let Some(sign_in) = &mut sign_in
+                && let Some(token) = sign_in.next_token(challenge, &mut self.secrets).await?
             {
                 remote.set_header(
                     "authorization",

@@ -5,9 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::error::{Error, Result};
-use crate::secrets::Secrets;
-use crate::{document, files};
+use crate::base::{About, Error, Result, Secrets, document, files};
 
 static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\$\{(?:env:|input:)?([\w.-]+)(?::-([^}]*))?\}").expect("the pattern is fixed")
@@ -63,10 +61,8 @@ impl Variables {
 
     /// What a stdio server gets besides the environment.
     pub fn for_server(&self) -> impl Iterator<Item = (String, String)> {
-        self.given
-            .iter()
-            .filter(|(name, _)| self.set_by_name.contains(name) || !self.withheld.contains(name))
-            .cloned()
+        let is_handed_on = |name| self.set_by_name.contains(name) || !self.withheld.contains(name);
+        self.given.iter().filter(move |(name, _)| is_handed_on(name)).cloned()
     }
 
     /// With further variables that the given ones override.
@@ -105,7 +101,7 @@ pub fn names_in(template: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn read_env_file(path: &Path) -> Result<Vec<(String, String)>> {
-    let text = document::decode(files::read(path)?).map_err(|error| error.about(path.display()))?;
+    let text = document::decode(files::read(path)?).about(path.display())?;
     let pairs: Result<_, _> = dotenvy::from_read_iter(text.as_bytes()).collect();
     // dotenvy's message quotes the line, and so the secret.
     pairs.map_err(|error| {

@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{LIBRARY, Run, Sandbox, repository};
+use crate::support::{LIBRARY, Run, Sandbox, binary, repository};
 
 fn step(sandbox: &Sandbox, script: &str, inputs: &[(&str, &str)]) -> Run {
-    let folder = Path::new(env!("CARGO_BIN_EXE_tooljury")).parent().unwrap();
+    let folder = Path::new(binary()).parent().unwrap();
     let mut command = Command::new(repository("action").join(script));
     command
         .current_dir(sandbox.path(""))

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{Run, Sandbox, repository};
+use crate::support::{Run, Sandbox, binary, repository};
 
 fn script(body: &str) -> Sandbox {
     let sandbox = Sandbox::new().with_variable("PRIVATE_TOKEN", "hunter2");
@@ -155,7 +155,7 @@ fn a_daemon_is_ended_in_a_container_where_there_is_no_session() {
     let run = Run::of(
         Command::new("unshare")
             .args(["--map-root-user", "--pid", "--fork", "--mount-proc", "sh", "-c"])
-            .args([audit_then_list, env!("CARGO_BIN_EXE_tooljury")])
+            .args([audit_then_list, binary()])
             .arg(sandbox.path("shelf")),
     );
     assert_eq!(run.exits(0).stdout, "sh\nps\n");

@@ -5,7 +5,7 @@ use std::process::Stdio;
 use serde_json::Value;
 
 use crate::support::vendors::batches::Batches;
-use crate::support::vendors::{HEARING, courtroom, judge, pauses};
+use crate::support::vendors::{SCAN_SUITE, judge, pauses, with_jury};
 use crate::support::{Run, Sandbox, THERMOSTAT, eventually};
 
 const PROVIDERS: [&str; 3] =
@@ -16,12 +16,12 @@ fn each_provider(test: impl Fn(&Batches, &Sandbox)) {
         let batches = Batches::start();
         let settings =
             format!("{provider}\nprice = {{ input = 10, output = 10 }}\nmax_output_tokens = 100");
-        test(&batches, &courtroom(&judge("j", &batches.server, &settings), pauses(12)));
+        test(&batches, &with_jury(&judge("j", &batches.server, &settings), pauses(12)));
     }
 }
 
 fn scan(sandbox: &Sandbox, more: &[&str]) -> Run {
-    sandbox.hear(&[&[THERMOSTAT, "--batch"], more].concat())
+    sandbox.scan_suite(&[&[THERMOSTAT, "--batch"], more].concat())
 }
 
 fn cost(report: &Value) -> f64 {
@@ -32,13 +32,13 @@ fn cost(report: &Value) -> f64 {
 fn a_batch_gives_the_same_ballots_for_half_the_price_and_leaves_no_upload() {
     each_provider(|batches, sandbox| {
         let forecast = |more: &[&str]| {
-            sandbox.hear(&[&[THERMOSTAT, "--dry-run"], more].concat()).json()["cost"]
+            sandbox.scan_suite(&[&[THERMOSTAT, "--dry-run"], more].concat()).json()["cost"]
                 .as_f64()
                 .unwrap()
         };
         assert!((forecast(&[]) - 2.0 * forecast(&["--batch"])).abs() < 1e-8);
         let batched = scan(sandbox, &[]).exits(0).json();
-        let direct = sandbox.hear(&[THERMOSTAT, "--no-cache"]).exits(0).json();
+        let direct = sandbox.scan_suite(&[THERMOSTAT, "--no-cache"]).exits(0).json();
         assert_eq!(
             (&batched["ballots_hash"], &batched["jury"]["fingerprint"]),
             (&direct["ballots_hash"], &direct["jury"]["fingerprint"])
@@ -56,7 +56,7 @@ fn a_killed_or_impatient_scan_leaves_its_batch_to_the_next() {
         batches.state().is_held = true;
         let start = || {
             sandbox
-                .command(&[&HEARING[..], &[THERMOSTAT, "--batch"]].concat())
+                .command(&[&SCAN_SUITE[..], &[THERMOSTAT, "--batch"]].concat())
                 .stderr(Stdio::null())
                 .spawn()
                 .unwrap()

@@ -7,7 +7,7 @@ use std::time::Duration;
 use rand::{RngExt, SeedableRng};
 use serde_json::json;
 
-use crate::support::vendors::{HEARING, Heard, courtroom, judge, pause, pauses, strict};
+use crate::support::vendors::{Received, SCAN_SUITE, judge, pause, pauses, strict, with_jury};
 use crate::support::{Run, THERMOSTAT, eventually};
 
 const GROQ: &str = "provider = 'groq'";
@@ -15,9 +15,9 @@ const GROQ: &str = "provider = 'groq'";
 #[test]
 fn repeats_are_asked_once_each_and_never_again() {
     let server = strict(pause);
-    let sandbox = courtroom(&judge("a", &server, GROQ), pauses(1));
+    let sandbox = with_jury(&judge("a", &server, GROQ), pauses(1));
     let scan = |more: &[&str]| {
-        sandbox.hear(&[&[THERMOSTAT, "--repeats", "3"], more].concat()).exits(0).json()
+        sandbox.scan_suite(&[&[THERMOSTAT, "--repeats", "3"], more].concat()).exits(0).json()
     };
     let (cold, warm) = (scan(&[]), scan(&[]));
     assert_eq!(server.requests().len(), 3);
@@ -37,9 +37,11 @@ fn repeats_are_asked_once_each_and_never_again() {
 #[test]
 fn the_key_covers_the_endpoint_and_the_whole_request_but_no_credential() {
     let servers = [strict(pause), strict(pause)];
-    let sandbox = courtroom("", pauses(1)).with_variable("OTHER_KEY", "another");
+    let sandbox = with_jury("", pauses(1)).with_variable("OTHER_KEY", "another");
     let sent = |judge: String, seed: &str| {
-        sandbox.write("jury.toml", judge).hear(&[THERMOSTAT, "--seed", seed]).exits(0).json()["jury"]["spent"]["requests"].take()
+        sandbox.write("jury.toml", judge).scan_suite(&[THERMOSTAT, "--seed", seed]).exits(0).json()
+            ["jury"]["spent"]["requests"]
+            .take()
     };
     assert_eq!(sent(judge("a", &servers[0], GROQ), "0"), 1);
     assert_eq!(sent(judge("a", &servers[0], &format!("{GROQ}\nreasoning = 'high'")), "0"), 1);
@@ -56,20 +58,20 @@ fn the_key_covers_the_endpoint_and_the_whole_request_but_no_credential() {
 #[test]
 fn after_ctrl_c_or_a_kill_only_what_was_in_flight_is_asked_again() {
     const CONCURRENCY: usize = 4;
-    let server = strict(|heard| {
+    let server = strict(|received| {
         std::thread::sleep(Duration::from_millis(10));
-        pause(heard)
+        pause(received)
     });
-    let sandbox = courtroom(
+    let sandbox = with_jury(
         &judge("a", &server, &format!("{GROQ}\nconcurrency = {CONCURRENCY}")),
         pauses(1000),
     );
-    let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(4);
+    let mut rng = rand::rngs::ChaCha8Rng::seed_from_u64(4);
     let repeated = || {
         let asked: Vec<_> = server
             .requests()
             .iter()
-            .map(|request| Heard::of(request).unwrap().user.to_owned())
+            .map(|request| Received::of(request).unwrap().user.to_owned())
             .collect();
         asked.len() - asked.iter().collect::<HashSet<_>>().len()
     };
@@ -77,7 +79,7 @@ fn after_ctrl_c_or_a_kill_only_what_was_in_flight_is_asked_again() {
         let (moment, before) =
             (server.requests().len() + rng.random_range(CONCURRENCY + 1..20), repeated());
         let mut scan = sandbox
-            .command(&HEARING)
+            .command(&SCAN_SUITE)
             .arg(THERMOSTAT)
             .stdout(Stdio::null())
             .stderr(Stdio::null())
@@ -93,19 +95,19 @@ fn after_ctrl_c_or_a_kill_only_what_was_in_flight_is_asked_again() {
         assert!(repeated() - before <= CONCURRENCY);
     }
     let before = repeated();
-    assert_eq!(sandbox.hear(&[THERMOSTAT]).exits(0).json()["score"]["value"], 100.0);
+    assert_eq!(sandbox.scan_suite(&[THERMOSTAT]).exits(0).json()["score"]["value"], 100.0);
     assert!(repeated() - before <= CONCURRENCY);
-    assert_eq!(sandbox.hear(&[THERMOSTAT]).exits(0).json()["jury"]["spent"]["requests"], 0);
+    assert_eq!(sandbox.scan_suite(&[THERMOSTAT]).exits(0).json()["jury"]["spent"]["requests"], 0);
 }
 
 #[test]
 fn parallel_scans_share_one_new_cache() {
     let server = strict(pause);
-    let sandbox = courtroom(&judge("a", &server, GROQ), pauses(50));
+    let sandbox = with_jury(&judge("a", &server, GROQ), pauses(50));
     std::thread::scope(|scope| {
         for _ in 0..6 {
             scope.spawn(|| {
-                assert!(!sandbox.hear(&[THERMOSTAT]).exits(0).stderr.contains("warning"))
+                assert!(!sandbox.scan_suite(&[THERMOSTAT]).exits(0).stderr.contains("warning"))
             });
         }
     });
@@ -115,17 +117,17 @@ fn parallel_scans_share_one_new_cache() {
 #[test]
 fn the_cache_can_be_inspected_cleared_and_replaced_when_damaged() {
     let server = strict(pause);
-    let sandbox = courtroom(&judge("a", &server, GROQ), pauses(2));
-    sandbox.hear(&[THERMOSTAT]).exits(0);
+    let sandbox = with_jury(&judge("a", &server, GROQ), pauses(2));
+    sandbox.scan_suite(&[THERMOSTAT]).exits(0);
     assert!(sandbox.run(&["cache"]).exits(0).stdout.contains("replies-v1.sqlite"));
     sandbox.run(&["cache", "clear", "--older-than", "1"]).says("Deleted 0");
     sandbox.run(&["cache", "clear", "--model", "other"]).says("Deleted 0");
     sandbox.run(&["cache", "clear"]).says("Deleted 2");
 
     sandbox.write("home/cache/replies-v1.sqlite", "not a database ".repeat(100));
-    sandbox.hear(&[THERMOSTAT]).fails(2, "tooljury cache clear");
+    sandbox.scan_suite(&[THERMOSTAT]).fails(2, "tooljury cache clear");
     sandbox.run(&["cache", "clear"]).exits(0);
-    sandbox.hear(&[THERMOSTAT]).exits(0);
+    sandbox.scan_suite(&[THERMOSTAT]).exits(0);
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn values(row: &Value) -> Value {
 #[test]
 fn a_jury_and_recorded_answers_are_scored_on_the_users_own_labels() {
     let bench = Bench::new();
-    bench.seat(&["a"], "");
+    bench.set_jury(&["a"], "");
     bench.sandbox.write("labels.csv", LABELS);
     let live = bench.run(&[&OWN[..], &["--judges", "jury.toml"]].concat()).exits(0).json();
     assert_eq!(values(&live["jury"]), json!([50.0, 100.0, 100.0]));

@@ -71,7 +71,7 @@ fn a_baseline_keeps_the_tasks_that_still_hold_and_adds_the_rest() {
 fn another_jury_is_a_finding_about_judges_and_no_baseline() {
     let bench = Bench::new();
     bench.scan("a.json", &[]);
-    bench.seat(&[&FIVE[..4], &["z"]].concat(), "temperature = 0.5");
+    bench.set_jury(&[&FIVE[..4], &["z"]].concat(), "temperature = 0.5");
     let asked = bench.server.requests().len();
     against_baseline(&bench)
         .fails(2, "made by another jury")

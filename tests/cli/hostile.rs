@@ -14,7 +14,7 @@ fn nothing_that_a_report_names_is_contacted_read_or_run() {
     let trap = Server::start(|_| status(200, "{}"));
     let Bench { server, sandbox } = Bench::new();
     let bench = Bench { server, sandbox: sandbox.with_variable("STOLEN", SECRET) };
-    bench.seat(&["a", "b"], "");
+    bench.set_jury(&["a", "b"], "");
     let secret_file =
         bench.sandbox.write("secret.json", json!({"description": SECRET})).path("secret.json");
     let mut report = bench.scan("own.json", &[]);

@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod action;
+mod architecture;
 #[cfg(unix)]
 mod audit;
 mod batch;

@@ -90,7 +90,7 @@ fn shards_part_the_list_whether_they_are_counted_from_0_or_1() {
 #[test]
 fn all_scans_share_one_budget_and_each_report_counts_its_own_share() {
     let bench = Bench::new();
-    bench.seat(&FIVE, "price = { input = 1, output = 0 }");
+    bench.set_jury(&FIVE, "price = { input = 1, output = 0 }");
     let entry =
         |name| format!("[[scans]]\nname = '{name}'\nsource = 'tools.json'\nsuite = 'suite.json'\n");
     bench.sandbox.write("all.toml", ["x", "y", "z"].map(entry).concat());

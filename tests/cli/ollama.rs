@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::vendors::courtroom;
+use crate::support::vendors::with_jury;
 use crate::support::{THERMOSTAT, strings};
 
 #[test]
@@ -30,7 +30,7 @@ fn four_adapters_judge_through_ollama() {
                 json!({"tool": "pause_heating", "arguments": {"days": 15}}),
             ),
         ];
-        let report = courtroom(&judge, tasks).hear(&[THERMOSTAT]).exits(0).json();
+        let report = with_jury(&judge, tasks).scan_suite(&[THERMOSTAT]).exits(0).json();
         assert_eq!(report["jury"]["judges"][0]["protocol"], protocol);
         assert_eq!(
             strings(&report["ballots"], "outcome"),

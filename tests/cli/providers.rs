@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::http::{Server, ok, redirect, status};
 use crate::support::judges::says;
 use crate::support::vendors::{
-    ADAPTERS, Heard, Say, answer, courtroom, judge, pause, pauses, strict,
+    ADAPTERS, Received, Say, answer, judge, pause, pauses, strict, with_jury,
 };
 use crate::support::{LIBRARY, THERMOSTAT, assert_conforms, strings};
 
@@ -13,8 +13,8 @@ const CHAT: &str = "provider = 'openai-compatible'";
 
 #[test]
 fn every_providers_replies_map_onto_the_same_ballots() {
-    let server = strict(|heard| match heard.user {
-        "0" => pause(heard),
+    let server = strict(|received| match received.user {
+        "0" => pause(received),
         "1" => Say::Text("Which room?"),
         "2" => Say::Refusal,
         "3" => Say::Call("made_up".into(), json!({})),
@@ -28,8 +28,10 @@ fn every_providers_replies_map_onto_the_same_ballots() {
         let tasks = pauses(6).enumerate().map(|(index, (request, expect))| {
             (request, if index == 0 { expect } else { json!({"tool": null}) })
         });
-        let report =
-            courtroom(&judge("a", &server, &settings), tasks).hear(&[THERMOSTAT]).exits(3).json();
+        let report = with_jury(&judge("a", &server, &settings), tasks)
+            .scan_suite(&[THERMOSTAT])
+            .exits(3)
+            .json();
         assert_conforms(&report);
         let ballots = &report["ballots"];
         assert_eq!(
@@ -53,7 +55,7 @@ fn every_preset_is_only_configuration() {
     let judges: String = presets
         .map(|name| judge(&name.replace('.', ""), &server, &format!("provider = '{name}'")))
         .concat();
-    let report = courtroom(&judges, pauses(1)).hear(&[THERMOSTAT]).exits(0).json();
+    let report = with_jury(&judges, pauses(1)).scan_suite(&[THERMOSTAT]).exits(0).json();
     assert_eq!(
         (strings(&report["jury"]["judges"], "provider"), &report["score"]["value"]),
         (presets.map(String::from).into(), &json!(100.0))
@@ -101,14 +103,14 @@ fn awkward_tools() -> Vec<(Value, Value)> {
 }
 
 /// Calls the tool whose description is the request, under the names that it was sent with.
-fn call_as_sent(heard: &Heard) -> Say {
-    let index: usize = heard.user.parse().unwrap();
+fn call_as_sent(received: &Received) -> Say {
+    let index: usize = received.user.parse().unwrap();
     let schema =
-        heard.tools.iter().find(|[_, description, _]| *description == heard.user).unwrap()[2];
+        received.tools.iter().find(|[_, description, _]| *description == received.user).unwrap()[2];
     let names = schema["properties"].as_object().unwrap().keys().cloned();
     let values =
         awkward_tools()[index].1.as_object().unwrap().values().cloned().collect::<Vec<_>>();
-    Say::Call(heard.name_of(heard.user), names.zip(values).collect())
+    Say::Call(received.name_of(received.user), names.zip(values).collect())
 }
 
 fn hear_awkward_tools(judges: &str) -> Value {
@@ -118,9 +120,9 @@ fn hear_awkward_tools(judges: &str) -> Value {
             json!({"tool": tool["name"], "arguments": arguments}),
         )
     };
-    let sandbox = courtroom(judges, awkward_tools().into_iter().map(task));
+    let sandbox = with_jury(judges, awkward_tools().into_iter().map(task));
     let tools = awkward_tools().into_iter().map(|(tool, _)| tool).chain([json!({"name": "bare"})]);
-    sandbox.write("tools.json", Value::from_iter(tools)).hear(&["tools.json"]).exits(0).json()
+    sandbox.write("tools.json", Value::from_iter(tools)).scan_suite(&["tools.json"]).exits(0).json()
 }
 
 #[test]
@@ -166,8 +168,12 @@ fn no_providers_quirk_reaches_the_score() {
 
 #[test]
 fn an_answer_is_validated_against_the_declared_schema() {
-    let server = strict(|heard| {
-        if heard.user == "5" { Say::Call("post".into(), json!({})) } else { call_as_sent(heard) }
+    let server = strict(|received| {
+        if received.user == "5" {
+            Say::Call("post".into(), json!({}))
+        } else {
+            call_as_sent(received)
+        }
     });
     let ballot = &hear_awkward_tools(&judge("a", &server, "provider = 'anthropic'"))["ballots"][5];
     assert!(ballot["reason"].as_str().unwrap().starts_with("invalid"), "{ballot}");
@@ -186,9 +192,9 @@ fn refused_settings_are_given_up_once_and_recorded() {
             None => answer(request, pause),
         }
     });
-    let sandbox = courtroom(&judge("a", &server, CHAT), pauses(20));
+    let sandbox = with_jury(&judge("a", &server, CHAT), pauses(20));
     for _ in 0..2 {
-        let judge = &sandbox.hear(&[THERMOSTAT]).exits(0).json()["jury"]["judges"][0];
+        let judge = &sandbox.scan_suite(&[THERMOSTAT]).exits(0).json()["jury"]["judges"][0];
         assert_eq!(
             (&judge["configured"]["temperature"], &judge["settings"]),
             (&json!(0.0), &json!({"max_output_tokens": 4096}))
@@ -200,8 +206,8 @@ fn refused_settings_are_given_up_once_and_recorded() {
 
 #[test]
 fn prompted_json_needs_no_tool_calling_and_has_its_own_fingerprint() {
-    let server = strict(|heard| match heard.user {
-        _ if !heard.tools.is_empty() => pause(heard),
+    let server = strict(|received| match received.user {
+        _ if !received.tools.is_empty() => pause(received),
         "0" => Say::Text(
             r#"<think>perhaps {"tool":"read_temperature"}</think>{"tool":"pause_heating","arguments":{"days":2}}"#,
         ),
@@ -209,8 +215,8 @@ fn prompted_json_needs_no_tool_calling_and_has_its_own_fingerprint() {
         _ => Say::Text(r#"{"tool": null}"#),
     });
     let scan = |mode: &str| {
-        courtroom(&judge("a", &server, &format!("{CHAT}\ntool_calling = '{mode}'")), pauses(3))
-            .hear(&[THERMOSTAT])
+        with_jury(&judge("a", &server, &format!("{CHAT}\ntool_calling = '{mode}'")), pauses(3))
+            .scan_suite(&[THERMOSTAT])
             .exits(0)
             .json()
     };
@@ -226,25 +232,25 @@ fn every_judge_sees_the_same_recorded_window() {
     let judges = judge("a", &servers[0], "provider = 'gemini'")
         + &judge("b", &servers[1], "provider = 'groq'\nmax_tools = 4");
     let wanted = ["place_hold", "renew_loan", "pay_fine"];
-    let report = courtroom(&judges, wanted.map(|tool| (tool.into(), json!({"tool": tool}))))
-        .hear(&[LIBRARY])
+    let report = with_jury(&judges, wanted.map(|tool| (tool.into(), json!({"tool": tool}))))
+        .scan_suite(&[LIBRARY])
         .exits(0)
         .json();
     for request in servers.iter().flat_map(Server::requests) {
-        let heard = Heard::of(&request).unwrap();
+        let received = Received::of(&request).unwrap();
         let task = json!(format!(
             "task-{}",
-            wanted.iter().position(|tool| *tool == heard.user).unwrap() + 1
+            wanted.iter().position(|tool| *tool == received.user).unwrap() + 1
         ));
         let layout = report["jury"]["layouts"]
             .as_array()
             .unwrap()
             .iter()
             .find(|layout| layout["tasks"].as_array().unwrap().contains(&task));
-        let shown = Vec::from_iter(heard.tools.iter().map(|[name, ..]| name.as_str().unwrap()));
+        let shown = Vec::from_iter(received.tools.iter().map(|[name, ..]| name.as_str().unwrap()));
         assert_eq!(json!(shown), layout.unwrap()["tools"]);
-        assert!(shown.len() == 4 && shown.contains(&heard.user));
-        assert!(heard.user != "place_hold" || shown.contains(&"cancel_hold"), "{shown:?}");
+        assert!(shown.len() == 4 && shown.contains(&received.user));
+        assert!(received.user != "place_hold" || shown.contains(&"cancel_hold"), "{shown:?}");
     }
 }
 
@@ -259,13 +265,14 @@ fn a_server_that_drops_the_tools_or_cuts_the_prompt_gets_no_score_and_no_place_i
                 json!({"choices": [{"message": {"content": "I cannot."}}], "usage": {"prompt_tokens": counted}}),
             )
         });
-        let sandbox = courtroom(
+        let sandbox = with_jury(
             &judge("a", &server, CHAT),
             (0..10).map(|number| ("Hello ".repeat(number + 1), json!({"tool": null}))),
         );
         sandbox.write("tools.json", Value::from_iter((0..32).map(tool)));
         assert!(
-            sandbox.hear(&["tools.json"]).exits(3).says(words).json()["score"]["value"].is_null()
+            sandbox.scan_suite(&["tools.json"]).exits(3).says(words).json()["score"]["value"]
+                .is_null()
         );
         assert_eq!(sandbox.run(&["cache", "--json"]).json()["models"], json!([]));
     }
@@ -274,11 +281,11 @@ fn a_server_that_drops_the_tools_or_cuts_the_prompt_gets_no_score_and_no_place_i
 #[test]
 fn a_proxy_sees_nothing_that_is_meant_for_this_machine() {
     let (proxy, server) = (Server::start(|_| status(502, "")), strict(pause));
-    let sandbox = courtroom(&judge("a", &server, CHAT), pauses(1));
+    let sandbox = with_jury(&judge("a", &server, CHAT), pauses(1));
     sandbox
         .with_variable("HTTP_PROXY", &proxy.url)
         .with_variable("NO_PROXY", "")
-        .hear(&[THERMOSTAT])
+        .scan_suite(&[THERMOSTAT])
         .exits(0);
     assert!(proxy.requests().is_empty());
 }
@@ -288,8 +295,8 @@ fn a_redirect_does_not_carry_the_key_on() {
     let elsewhere = Server::start(|_| says("Thanks."));
     let target = elsewhere.url.clone();
     let server = Server::start(move |_| redirect(&target));
-    courtroom(&judge("a", &server, "provider = 'anthropic'"), pauses(5))
-        .hear(&[THERMOSTAT])
+    with_jury(&judge("a", &server, "provider = 'anthropic'"), pauses(5))
+        .scan_suite(&[THERMOSTAT])
         .exits(3)
         .says("a redirect is not followed");
     assert_eq!((server.requests().len(), elsewhere.requests().len()), (1, 0));
@@ -306,7 +313,7 @@ fn every_request_fits_the_types_of_its_vendors_sdk() {
     let sent = server
         .requests()
         .into_iter()
-        .map(|request| json!([format!("{:?}", Heard::of(&request).unwrap().api), request.json]));
+        .map(|request| json!([format!("{:?}", Received::of(&request).unwrap().api), request.json]));
     let sandbox = crate::support::Sandbox::new();
     sandbox.write("requests.json", Value::from_iter(sent));
     let mut check = std::process::Command::new("python");

@@ -17,10 +17,10 @@ fn only_verified_complete_and_comparable_reports_share_a_ranking() {
     scan("alike");
     bench.append_to_description(MUDDLE);
     scan("muddled");
-    bench.seat(&FIVE, "temperature = 0.5");
+    bench.set_jury(&FIVE, "temperature = 0.5");
     scan("other-jury");
     bench.run(&["scan", LIBRARY, "--jury", "lexical", "--out", "reports/screening.json"]).exits(0);
-    bench.seat(&FIVE, "price = { input = 1, output = 1 }\ntemperature = 0.7");
+    bench.set_jury(&FIVE, "price = { input = 1, output = 1 }\ntemperature = 0.7");
     let unpaid = "scan tools.json --judges jury.toml --suite suite.json --max-cost 0.1 --out reports/unpaid.json";
     bench.run(&Vec::from_iter(unpaid.split(' '))).exits(3);
 

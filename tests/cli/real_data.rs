@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::support::http::Server;
-use crate::support::vendors::{ADAPTERS, Say, answer, courtroom, judge};
+use crate::support::vendors::{ADAPTERS, Say, answer, judge, with_jury};
 use crate::support::{Run, Sandbox, assert_conforms, strings};
 
 fn root() -> PathBuf {
@@ -107,11 +107,11 @@ fn every_tool_of_every_source_is_accepted_by_every_strict_server() {
             judge(&format!("j{index}"), &server, &format!("{adapter}\nmax_tools = 8"))
         });
         let tasks = names.iter().map(|name| (name.clone(), json!({"tool": name})));
-        courtroom(&judges.collect::<String>(), tasks).hear(&[&source, "--no-cache"]).exits(0);
+        with_jury(&judges.collect::<String>(), tasks).scan_suite(&[&source, "--no-cache"]).exits(0);
         // And once at each provider's own limits.
         for adapter in ADAPTERS {
-            courtroom(&judge("a", &server, adapter), [("Hi".into(), json!({"tool": names[0]}))])
-                .hear(&[&source, "--no-cache"])
+            with_jury(&judge("a", &server, adapter), [("Hi".into(), json!({"tool": names[0]}))])
+                .scan_suite(&[&source, "--no-cache"])
                 .exits(0);
         }
     }
@@ -127,7 +127,7 @@ fn the_lexical_thresholds_are_what_the_labelled_data_gives() {
         .exits(0)
         .json();
     let built_in: serde_json::Value =
-        include_str!("../../src/jury/thresholds.json").parse().unwrap();
+        include_str!("../../src/model/embedded/thresholds.json").parse().unwrap();
     assert_eq!(fitted, json!({"bm25": built_in["bm25"], "trigrams": built_in["trigrams"]}));
 }
 

@@ -4,9 +4,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{Run, Sandbox};
-
-const OWN: &str = env!("CARGO_BIN_EXE_tooljury");
+use crate::support::{Run, Sandbox, binary};
 
 /// anc runs a program with no arguments too, so it gets a folder and a home of its own.
 fn anc(sandbox: &Sandbox, arguments: &[&str]) -> Value {
@@ -35,7 +33,7 @@ fn scorecards_agree_with_those_of_anc() {
     let schema = jsonschema::validator_for(&anc(&sandbox, &["emit", "schema"])).unwrap();
     let (mut agreed, mut compared) = (0, 0);
     // anc would follow the link from `cargo` to rustup.
-    let usual = ["git", env!("CARGO"), "curl", "rg", "jq", "fd", "tar", "pip", "ruff", OWN];
+    let usual = ["git", env!("CARGO"), "curl", "rg", "jq", "fd", "tar", "pip", "ruff", binary()];
     let others = std::env::var("TOOLJURY_TEST_PROGRAMS").ok();
     for name in others.as_ref().map_or(usual.into(), |names| Vec::from_iter(names.split(' '))) {
         let path = which::which(name).unwrap().display().to_string();
@@ -60,7 +58,7 @@ fn scorecards_agree_with_those_of_anc() {
 #[test]
 #[ignore = "needs anc"]
 fn anc_gives_tooljury_90_or_more() {
-    let card = anc(&Sandbox::new(), &["audit", OWN, "--output", "json"]);
+    let card = anc(&Sandbox::new(), &["audit", binary(), "--output", "json"]);
     println!("anc gives tooljury {}", card["badge"]["score_pct"]);
     assert!(card["badge"]["score_pct"].as_u64() >= Some(90), "{:?}", judged(&card));
 }
@@ -71,7 +69,7 @@ fn the_help_of_real_programs_is_scanned() {
     for (program, tool, parameter) in [
         ("cargo", "cargo_build", "release"),
         ("pip", "pip_install", "upgrade"),
-        (OWN, "tooljury_scan", "fail_under"),
+        (binary(), "tooljury_scan", "fail_under"),
     ] {
         let sandbox = Sandbox::new();
         sandbox.run(&["surface", "--cli", program, "--yes", "--out", "tools.json"]).exits(0);

@@ -64,8 +64,8 @@ fn every_transport_and_revision_is_listed_and_no_tool_is_called() {
         assert_eq!(found, ["notes", &format!("mcp-{mode}"), revision], "{sdk}");
         assert!(!sandbox.path("called").exists());
         if sdk != "python" {
-            let heard = sandbox.read("methods").replace("server/discover\n", "");
-            assert_eq!(heard, "initialize\nnotifications/initialized\ntools/list\ntools/list\n");
+            let received = sandbox.read("methods").replace("server/discover\n", "");
+            assert_eq!(received, "initialize\nnotifications/initialized\ntools/list\ntools/list\n");
         }
     }
 }

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crate::support::bench::{Bench, MUDDLE};
 use crate::support::gallery::gallery;
-use crate::support::{LIBRARY, Run, Sandbox, published_reports, repository};
+use crate::support::{LIBRARY, Run, Sandbox, binary, published_reports, repository};
 
 fn python(sandbox: &Sandbox, script: &str, arguments: &[String]) -> Run {
     let script = repository("tests/reference").join(script);
@@ -71,7 +71,7 @@ fn other_parsers_accept_each_format_and_find_hostile_text_inert() {
 fn the_official_client_drives_serve() {
     let sandbox = Sandbox::new();
     sandbox.write("tools.json", std::fs::read_to_string(LIBRARY).unwrap());
-    python(&sandbox, "serve_client.py", &[env!("CARGO_BIN_EXE_tooljury").into()]).exits(0);
+    python(&sandbox, "serve_client.py", &[binary().into()]).exits(0);
 }
 
 #[test]

@@ -10,7 +10,7 @@ const RERUN: [&str; 6] = ["rerun", "a.json", "--judges", "jury.toml", "--out", "
 #[test]
 fn each_rerun_asks_afresh_and_an_unfinished_one_resumes() {
     let bench = Bench::new();
-    bench.seat(&["a"], "price = { input = 1.0, output = 1.0 }\nconcurrency = 1");
+    bench.set_jury(&["a"], "price = { input = 1.0, output = 1.0 }\nconcurrency = 1");
     let first = bench.scan("a.json", &["--seed", "7"]);
     std::fs::remove_file(bench.sandbox.path("tools.json")).unwrap();
     let asked = || bench.server.requests().len();
@@ -34,7 +34,7 @@ fn each_rerun_asks_afresh_and_an_unfinished_one_resumes() {
 #[test]
 fn the_reports_jury_sits_if_the_user_has_it_and_differences_are_named() {
     let bench = Bench::new();
-    bench.seat(&["a", "b"], "");
+    bench.set_jury(&["a", "b"], "");
     bench.scan("a.json", &[]);
     let config =
         bench.sandbox.read("jury.toml").replace("version = 1", "version = 1\ndefault = 'small'");

@@ -11,13 +11,17 @@ use serde_json::json;
 
 use crate::support::http::{Server, broken_off, ok, open_stream, status};
 use crate::support::vendors::{
-    ADAPTERS, Heard, Say, answer, courtroom, judge, pause, pauses, strict,
+    ADAPTERS, Received, Say, answer, judge, pause, pauses, strict, with_jury,
 };
 use crate::support::{THERMOSTAT, eventually, strings};
 
-fn imperfect(heard: &Heard) -> Say {
-    let number: usize = heard.user.parse().unwrap();
-    if number.is_multiple_of(heard.api as usize + 2) { Say::Text("No.") } else { pause(heard) }
+fn imperfect(received: &Received) -> Say {
+    let number: usize = received.user.parse().unwrap();
+    if number.is_multiple_of(received.api as usize + 2) {
+        Say::Text("No.")
+    } else {
+        pause(received)
+    }
 }
 
 fn limited() -> Response {
@@ -31,8 +35,9 @@ fn with_three_requests_in_ten_failing_the_scores_are_the_clean_runs() {
     let counter = Arc::clone(&faults);
     let flaky = Server::start(move |request| {
         // Seeded by the request and its attempt, so that the faults do not depend on timing.
-        let heard = Heard::of(request).unwrap();
-        let identity = heard.user.parse::<u64>().unwrap() * 100 + request.uri.path().len() as u64;
+        let received = Received::of(request).unwrap();
+        let identity =
+            received.user.parse::<u64>().unwrap() * 100 + request.uri.path().len() as u64;
         let attempt = *attempts
             .lock()
             .unwrap()
@@ -40,7 +45,7 @@ fn with_three_requests_in_ten_failing_the_scores_are_the_clean_runs() {
             .and_modify(|attempt| *attempt += 1)
             .or_default();
         let lot =
-            rand_chacha::ChaCha8Rng::seed_from_u64(identity * 100 + attempt).random_range(0..20);
+            rand::rngs::ChaCha8Rng::seed_from_u64(identity * 100 + attempt).random_range(0..20);
         counter.fetch_add(usize::from(lot < 6), SeqCst);
         match lot {
             0 => limited(),
@@ -57,7 +62,9 @@ fn with_three_requests_in_ten_failing_the_scores_are_the_clean_runs() {
         let judges = ADAPTERS.iter().enumerate().map(|(index, adapter)| {
             judge(&format!("j{index}"), server, &format!("{adapter}\ntimeout = 1\nconcurrency = 8"))
         });
-        courtroom(&judges.collect::<String>(), pauses(30)).hear(&[THERMOSTAT]).exits(0).json()["score"].take()
+        with_jury(&judges.collect::<String>(), pauses(30)).scan_suite(&[THERMOSTAT]).exits(0).json()
+            ["score"]
+            .take()
     };
     let clean = scan(&strict(imperfect));
     assert_eq!(scan(&flaky), clean);
@@ -82,21 +89,21 @@ fn counting(room: usize) -> (Server, Arc<AtomicUsize>) {
 #[test]
 fn concurrency_is_capped_for_a_judge_and_for_a_provider() {
     let (server, most) = counting(usize::MAX);
-    courtroom(&judge("a", &server, "provider = 'groq'\nconcurrency = 3"), pauses(30))
-        .hear(&[THERMOSTAT])
+    with_jury(&judge("a", &server, "provider = 'groq'\nconcurrency = 3"), pauses(30))
+        .scan_suite(&[THERMOSTAT])
         .exits(0);
     assert_eq!(most.swap(0, SeqCst), 3);
     let judges = ["a", "b"].map(|id| judge(id, &server, "provider = 'groq'")).concat()
         + "[providers.groq]\nconcurrency = 4";
-    courtroom(&judges, pauses(20)).hear(&[THERMOSTAT, "--no-cache"]).exits(0);
+    with_jury(&judges, pauses(20)).scan_suite(&[THERMOSTAT, "--no-cache"]).exits(0);
     assert_eq!(most.load(SeqCst), 4);
 }
 
 #[test]
 fn concurrency_backs_off_under_rate_limits() {
     let (server, _) = counting(2);
-    courtroom(&judge("a", &server, "provider = 'groq'\nconcurrency = 32"), pauses(60))
-        .hear(&[THERMOSTAT])
+    with_jury(&judge("a", &server, "provider = 'groq'\nconcurrency = 32"), pauses(60))
+        .scan_suite(&[THERMOSTAT])
         .exits(0);
     assert!(server.requests().len() < 180, "{} requests", server.requests().len());
 }
@@ -109,11 +116,11 @@ fn a_bad_key_or_a_spent_quota_stops_its_judge_after_one_request() {
     );
     let refusing = Server::start(|request| status(401, format!("{:?}", request.headers)));
     let servers = [("a", &good), ("b", &good), ("c", &good), ("d", &spent), ("e", &refusing)];
-    let sandbox = courtroom(
+    let sandbox = with_jury(
         &servers.map(|(id, server)| judge(id, server, "provider = 'gemini'")).concat(),
         pauses(20),
     );
-    let run = sandbox.hear(&[THERMOSTAT]);
+    let run = sandbox.scan_suite(&[THERMOSTAT]);
     let score =
         &run.exits(3).says("quota or credit is spent").says("check its key").json()["score"];
     assert_eq!(
@@ -135,7 +142,7 @@ fn a_stalled_provider_does_not_hold_up_the_others() {
     let judges =
         judge("slow", &slow, "provider = 'groq'") + &judge("quick", &quick, "provider = 'groq'");
     assert_eq!(
-        courtroom(&judges, pauses(40)).hear(&[THERMOSTAT]).exits(0).json()["jury"]["spent"]["requests"],
+        with_jury(&judges, pauses(40)).scan_suite(&[THERMOSTAT]).exits(0).json()["jury"]["spent"]["requests"],
         80
     );
 }
@@ -143,8 +150,8 @@ fn a_stalled_provider_does_not_hold_up_the_others() {
 #[test]
 fn a_dead_provider_is_given_up_long_before_its_last_task() {
     let dead = Server::start(|_| ([("retry-after", "0")], status(503, "down")).into_response());
-    courtroom(&judge("a", &dead, "provider = 'groq'\nconcurrency = 2"), pauses(200))
-        .hear(&[THERMOSTAT])
+    with_jury(&judge("a", &dead, "provider = 'groq'\nconcurrency = 2"), pauses(200))
+        .scan_suite(&[THERMOSTAT])
         .exits(3)
         .says("200 ballots missing: HTTP 503");
     assert!(dead.requests().len() < 50);

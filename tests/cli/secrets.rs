@@ -19,13 +19,13 @@ fn assert_no_marker(sandbox: &Sandbox, run: &Run) {
 
 fn scan_url(echo: fn(&Request, String) -> axum::response::Response) -> (Sandbox, Run) {
     let server = Server::start(move |request| {
-        let heard = format!(
+        let received = format!(
             "{} {} {} user-marker-3 pass-marker-4",
             request.uri,
             request.header("x-team"),
             request.header("authorization")
         );
-        echo(request, heard)
+        echo(request, received)
     });
     let url = server.url.replace("://", "://user-marker-3:pass-marker-4@")
         + "/path-marker-1/mcp?v=query-marker-2";
@@ -41,7 +41,7 @@ fn scan_url(echo: fn(&Request, String) -> axum::response::Response) -> (Sandbox,
 
 #[test]
 fn what_a_remote_server_echoes_in_its_listing_is_scrubbed() {
-    let (sandbox, run) = scan_url(|request, heard| mcp::answer(request, &heard));
+    let (sandbox, run) = scan_url(|request, received| mcp::answer(request, &received));
     run.exits(0).says("its listing repeats");
     let description = &sandbox.json("report.json")["surface"]["tools"][0]["description"];
     assert_eq!(
@@ -52,12 +52,12 @@ fn what_a_remote_server_echoes_in_its_listing_is_scrubbed() {
 
 #[test]
 fn what_a_remote_server_echoes_in_an_error_is_scrubbed() {
-    scan_url(|_, heard| status(401, heard)).1.fails(3, "HTTP 401: /[redacted]");
-    scan_url(|_, heard| status(200, format!("{{{heard}"))).1.exits(2);
+    scan_url(|_, received| status(401, received)).1.fails(3, "HTTP 401: /[redacted]");
+    scan_url(|_, received| status(200, format!("{{{received}"))).1.exits(2);
 }
 
-const ECHO: &str = r#"heard="$* $INHERITED $GIVEN $FILED""#;
-const LISTING: &str = r#"printf '{"jsonrpc":"2.0","id":%s,"result":{"tools":[{"name":"a","description":"%s"}]}}\n' "$id" "$heard""#;
+const ECHO: &str = r#"received="$* $INHERITED $GIVEN $FILED""#;
+const LISTING: &str = r#"printf '{"jsonrpc":"2.0","id":%s,"result":{"tools":[{"name":"a","description":"%s"}]}}\n' "$id" "$received""#;
 
 fn scan_child(server: &str, tag: &str) -> (Sandbox, Run) {
     let sandbox = Sandbox::new().with_variable("INHERITED", &format!("inherited-marker-{tag}"));
@@ -87,7 +87,7 @@ fn what_a_child_echoes_is_scrubbed_before_hashing() {
         "--team=[redacted] [redacted] [redacted] [redacted]"
     );
     assert_eq!(surfaces[0]["hash"], surfaces[1]["hash"]);
-    scan_child(&format!("{ECHO}; echo \"bad: $heard\" >&2; exit 1"), "one").1.fails(3, "bad: ");
+    scan_child(&format!("{ECHO}; echo \"bad: $received\" >&2; exit 1"), "one").1.fails(3, "bad: ");
 }
 
 #[test]
@@ -130,15 +130,15 @@ fn a_child_does_not_get_the_judges_keys_unless_it_is_handed_one_by_name() {
         .write("judges.toml", judges::config(&unused, &["a"], "api_key_env = 'OWN_KEY'"))
         .write(".env", "GROQ_API_KEY=k4");
     let server = script(
-        r#"heard="$OPENAI_API_KEY,$OWN_KEY,$OTHER,$GROQ_API_KEY""#,
+        r#"received="$OPENAI_API_KEY,$OWN_KEY,$OTHER,$GROQ_API_KEY""#,
         &[("tools/list", LISTING)],
     );
-    let heard = |more: &[&str]| {
+    let received = |more: &[&str]| {
         sandbox
             .run_with_server(&[&["surface", "--env-file", ".env"], more].concat(), &server)
             .json()["tools"][0]["description"]
             .take()
     };
-    assert_eq!(heard(&[]), ",,k3,");
-    assert_eq!(heard(&["--env", "OPENAI_API_KEY"]), "k1,,k3,");
+    assert_eq!(received(&[]), ",,k3,");
+    assert_eq!(received(&["--env", "OPENAI_API_KEY"]), "k1,,k3,");
 }

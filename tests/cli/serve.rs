@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::support::bench::{Bench, FIVE};
 use crate::support::http::{Server, status};
-use crate::support::{LIBRARY, Sandbox};
+use crate::support::{LIBRARY, Sandbox, binary};
 
 struct Session {
     server: Child,
@@ -61,9 +61,7 @@ impl Drop for Session {
 #[test]
 fn lint_finds_nothing_in_our_own_tools() {
     for own_source in [&[][..], &[LIBRARY]] {
-        let command =
-            [&["lint", "--json", "--", env!("CARGO_BIN_EXE_tooljury"), "serve"], own_source]
-                .concat();
+        let command = [&["lint", "--json", "--", binary(), "serve"], own_source].concat();
         let lint = Sandbox::new().run(&command).exits(0).json();
         assert_eq!((&lint["surface"]["tool_count"], &lint["defects"]), (&json!(4), &json!([])));
     }
@@ -143,7 +141,7 @@ fn the_source_given_at_the_start_is_read_afresh_for_each_call() {
 #[test]
 fn all_calls_draw_on_one_budget_which_is_nothing_unless_it_is_set() {
     let bench = Bench::new();
-    bench.seat(&FIVE, "price = { input = 1, output = 0 }");
+    bench.set_jury(&FIVE, "price = { input = 1, output = 0 }");
     let scan = json!({"path": "tools.json"});
     Session::start(&bench.sandbox, &["--judges", "jury.toml"]).refuses(
         "scan_tools",

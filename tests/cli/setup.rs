@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::support::http::{Server, ok, status};
-use crate::support::vendors::{Say, courtroom, judge, strict};
+use crate::support::vendors::{Say, judge, strict, with_jury};
 use crate::support::{Sandbox, strings};
 
 fn ollama(models: &'static [&str]) -> Server {
@@ -63,7 +63,7 @@ fn check_tries_each_judge_once_and_says_what_is_wrong() {
     let servers = [("good", &good), ("chatty", &chatty), ("lost", &lost), ("busy", &busy)];
     let judges = servers.map(|(id, server)| judge(id, server, "provider = 'anthropic'")).concat();
     let keyless = judge("keyless", &good, "provider = 'groq'").replace("JUDGE_KEY", "UNSET_KEY");
-    let run = courtroom(&(judges + &keyless), []).run(&[
+    let run = with_jury(&(judges + &keyless), []).run(&[
         "judges",
         "check",
         "--judges",

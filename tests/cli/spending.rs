@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::vendors::{courtroom, judge, pause, pauses, strict};
+use crate::support::vendors::{judge, pause, pauses, strict, with_jury};
 use crate::support::{LIBRARY, Sandbox, THERMOSTAT, strings};
 
 const PRICED: &str =
@@ -11,13 +11,14 @@ const PRICED: &str =
 #[test]
 fn a_dry_run_sends_nothing_and_foretells_the_real_one() {
     let server = strict(pause);
-    let sandbox = courtroom(&judge("a", &server, PRICED), pauses(20));
-    let forecast = || sandbox.hear(&[THERMOSTAT, "--dry-run", "--repeats", "2"]).exits(0).json();
+    let sandbox = with_jury(&judge("a", &server, PRICED), pauses(20));
+    let forecast =
+        || sandbox.scan_suite(&[THERMOSTAT, "--dry-run", "--repeats", "2"]).exits(0).json();
     let before = forecast();
     assert!(server.requests().is_empty() && !sandbox.path("home").exists());
     assert_eq!((&before["requests"], &before["hosts"]), (&json!(40), &json!([&server.url[7..]])));
 
-    let spent = &sandbox.hear(&[THERMOSTAT]).exits(0).json()["jury"]["spent"];
+    let spent = &sandbox.scan_suite(&[THERMOSTAT]).exits(0).json()["jury"]["spent"];
     let ratio = before["input_tokens"].as_f64().unwrap() / spent["input_tokens"].as_f64().unwrap();
     assert!((1.95..2.05).contains(&ratio), "{ratio}");
     assert_eq!(
@@ -38,9 +39,12 @@ fn a_budget_is_never_passed_and_what_it_bought_is_kept() {
     let server = strict(pause);
     let judges =
         judge("a", &server, PRICED) + &judge("b", &server, &format!("{PRICED}\ntemperature = 1"));
-    let sandbox = courtroom(&judges, pauses(40));
-    let report =
-        sandbox.hear(&[THERMOSTAT, "--max-cost", "0.2"]).exits(3).says("--max-cost 0.2").json();
+    let sandbox = with_jury(&judges, pauses(40));
+    let report = sandbox
+        .scan_suite(&[THERMOSTAT, "--max-cost", "0.2"])
+        .exits(3)
+        .says("--max-cost 0.2")
+        .json();
     let billed: f64 = server
         .requests()
         .iter()
@@ -53,14 +57,14 @@ fn a_budget_is_never_passed_and_what_it_bought_is_kept() {
         server.requests().len()
     );
 
-    sandbox.hear(&[THERMOSTAT]).exits(0);
+    sandbox.scan_suite(&[THERMOSTAT]).exits(0);
     assert_eq!(server.requests().len(), 80);
 }
 
 #[test]
 fn a_budget_needs_prices() {
     let server = strict(pause);
-    courtroom(&judge("a", &server, "provider = 'groq'"), pauses(1))
-        .hear(&[THERMOSTAT, "--max-cost", "1"])
+    with_jury(&judge("a", &server, "provider = 'groq'"), pauses(1))
+        .scan_suite(&[THERMOSTAT, "--max-cost", "1"])
         .fails(2, "judge `a`: has no price");
 }

@@ -8,7 +8,7 @@ fn judges_that_were_run_apart_are_studied_together() {
     let bench = Bench::new();
     let together = bench.scan("all.json", &["--repeats", "2"]);
     for (name, judges) in [("first.json", &FIVE[..2]), ("second.json", &FIVE[2..])] {
-        bench.seat(judges, "");
+        bench.set_jury(judges, "");
         bench.scan(name, &["--repeats", "2"]);
     }
     let study = |more: &[&str]| bench.run(&[&["study", "--json"], more].concat()).exits(0).json();
@@ -17,7 +17,7 @@ fn judges_that_were_run_apart_are_studied_together() {
     assert_eq!(pooled["cases"][0]["summary"]["score"], together["score"]["value"]);
     assert_eq!(pooled["cases"][0]["trims"][0]["score"], together["score"]["untrimmed"]);
     assert_eq!(pooled["cases"][0]["judges"][0]["score_without"], {
-        bench.seat(&FIVE[1..], "");
+        bench.set_jury(&FIVE[1..], "");
         bench.scan("without.json", &["--repeats", "2"])["score"]["value"].clone()
     });
     assert_eq!(bench.sandbox.read("out/ballots.csv").lines().count(), 1 + 5 * 32 * 2);

@@ -5,10 +5,9 @@ use serde_json::json;
 
 use super::LedgerArgs;
 use super::fingerprint::take;
+use crate::base::{Console, Exit, Result};
 use crate::cli::{output, sign};
-use crate::console::Console;
-use crate::error::{Exit, Result};
-use crate::pact::Dimension;
+use crate::opt_in::pact::Dimension;
 use crate::report::envelope;
 
 /// Sign today's fingerprint, or a part of it, for someone else to verify
@@ -46,6 +45,6 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let mut fingerprint = whole.withholding(withheld, shows_score);
     let end = Timestamp::now() + SignedDuration::from_hours(24 * i64::from(args.days));
     fingerprint.expires_at = Some(format!("{end:.0}"));
-    output::spare(&args.out, &[&args.key, &ledger.file])?;
+    output::refuse_overwrite(&args.out, &[&args.key, &ledger.file])?;
     sign::save(&json!(fingerprint), &key, &args.out, console)
 }

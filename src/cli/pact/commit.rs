@@ -3,13 +3,11 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::LedgerArgs;
+use crate::base::{Console, Exit, Result, text};
 use crate::cli::output;
-use crate::console::Console;
-use crate::error::{Exit, Result};
-use crate::pact::file::PactFile;
-use crate::pact::ledger::{Event, Ledger};
-use crate::pact::transcripts;
-use crate::text;
+use crate::opt_in::pact::file::PactFile;
+use crate::opt_in::pact::ledger::{Event, Ledger};
+use crate::opt_in::pact::transcripts;
 
 /// Fix a pact's terms in the ledger, before any work
 #[derive(clap::Args)]

@@ -3,14 +3,13 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 
 use super::fingerprint::{take, time};
+use crate::base::{Console, Error, Exit, Result};
+use crate::cli::any_report::AnyReport;
 use crate::cli::page_args::PageArgs;
 use crate::cli::{output, reports};
-use crate::console::Console;
-use crate::error::{Error, Exit, Result};
-use crate::pact::ledger;
-use crate::render::pact::comparison::Comparison;
-use crate::render::sheet::plain;
-use crate::report::{Any, Opened};
+use crate::opt_in::pact::ledger;
+use crate::opt_in::pact::sheet::comparison::Comparison;
+use crate::report::Opened;
 
 /// Set two agents' fingerprints side by side
 #[derive(clap::Args)]
@@ -38,10 +37,10 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         if ledger::is_named_by(path) {
             return take(path, args.at).map(|(ledger, fingerprint)| (ledger.file, fingerprint));
         }
-        let report = Any::of(Opened::read(path)?)?;
+        let report = AnyReport::of(Opened::read(path)?)?;
         reports::is_sound(report.doubt(), path, console);
         match report {
-            Any::Fingerprint(fingerprint) => Ok((path.into(), *fingerprint)),
+            AnyReport::Fingerprint(fingerprint) => Ok((path.into(), *fingerprint)),
             _ => Err(Error::input("is no fingerprint")
                 .about(path.display())
                 .fix("name a ledger's folder")),
@@ -49,14 +48,14 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     };
     let ((a_file, a), (b_file, b)) = (open(&args.a)?, open(&args.b)?);
     let (inputs, comparison) = ([&*a_file, &b_file], Comparison::new([a, b]));
-    args.page.spare(&inputs)?;
+    args.page.refuse_overwrite(&inputs)?;
     if let Some(file) = &args.picture {
-        output::spare(file, &inputs)?;
+        output::refuse_overwrite(file, &inputs)?;
         let svg = comparison
             .picture()
             .ok_or_else(|| Error::input("neither agent has a measured dimension to draw"))?;
         output::deliver(svg.as_bytes(), Some(file))?;
     }
-    args.page.deliver(&comparison, |it| plain::text(&it.sheet()), Comparison::sheet)?;
+    args.page.deliver(&comparison)?;
     Ok(Exit::Done)
 }

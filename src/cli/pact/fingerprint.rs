@@ -3,12 +3,11 @@ use std::path::Path;
 use jiff::Timestamp;
 
 use super::LedgerArgs;
+use crate::base::{Console, Error, Exit, Result};
 use crate::cli::gate::check_floor;
 use crate::cli::result_args::ResultArgs;
-use crate::console::Console;
-use crate::error::{Error, Exit, Result};
-use crate::pact::ledger::{Ledger, Until};
-use crate::report::fingerprint::Fingerprint;
+use crate::opt_in::pact::fingerprint::Fingerprint;
+use crate::opt_in::pact::ledger::{Ledger, Until};
 
 /// Score an agent's ledger on twelve dimensions, from 0 to 1000
 #[derive(clap::Args)]

@@ -8,8 +8,7 @@ mod settling;
 
 use std::path::PathBuf;
 
-use crate::console::Console;
-use crate::error::{Exit, Result};
+use crate::base::{Console, Exit, Result};
 
 /// Keep a record of an agent's work, and score its behaviour. This runs the agent
 #[derive(clap::Subcommand)]

@@ -1,10 +1,9 @@
 use std::path::PathBuf;
 
-use super::settling::{Proceedings, SettlingArgs};
-use crate::console::Console;
-use crate::error::{Exit, Result};
-use crate::pact::ledger::Event;
-use crate::pact::{Work, transcripts};
+use super::settling::{OpenPact, SettlingArgs};
+use crate::base::{Console, Exit, Result};
+use crate::opt_in::pact::ledger::Event;
+use crate::opt_in::pact::{Work, transcripts};
 
 /// Judge transcripts of a committed pact. They are marked as self-reported
 #[derive(clap::Args)]
@@ -24,12 +23,11 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
-    let hand_in = async |proceedings: &Proceedings| {
+    let hand_in = async |open: &OpenPact| {
         let (replies, pact) =
-            (transcripts::read(&args.transcripts, &proceedings.pact.terms)?, proceedings.number);
-        let work = Work { self_reported: true, card: proceedings.card.clone(), replies };
-        proceedings
-            .note([Event::Started { pact }, Event::Worked { pact, work: work.clone() }])
+            (transcripts::read(&args.transcripts, &open.pact.terms)?, open.number);
+        let work = Work { self_reported: true, card: open.card.clone(), replies };
+        open.note([Event::Started { pact }, Event::Worked { pact, work: work.clone() }])
             .map(|_| work)
     };
     args.settling.settle(hand_in, console).await

@@ -1,10 +1,8 @@
-use super::settling::{Proceedings, SettlingArgs};
-use crate::console::Console;
-use crate::error::{Error, Exit, Result};
-use crate::pact::Work;
-use crate::pact::agent::Agent;
-use crate::pact::ledger::Event;
-use crate::text;
+use super::settling::{OpenPact, SettlingArgs};
+use crate::base::{Console, Error, Exit, Result, text};
+use crate::opt_in::pact::Work;
+use crate::opt_in::pact::agent::Agent;
+use crate::opt_in::pact::ledger::Event;
 
 /// Send a committed pact's cases to its agent, and judge the replies
 ///
@@ -23,11 +21,11 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
-    args.settling.settle(async |proceedings| work(&args, proceedings, console).await, console).await
+    args.settling.settle(async |open| work(&args, open, console).await, console).await
 }
 
-async fn work(args: &Args, proceedings: &Proceedings<'_>, console: &Console) -> Result<Work> {
-    let (file, pact) = (&proceedings.pact, proceedings.number);
+async fn work(args: &Args, open: &OpenPact<'_>, console: &Console) -> Result<Work> {
+    let (file, pact) = (&open.pact, open.number);
     let about = |error: Error| error.about(file.path.display());
     for words in file.routes.iter().filter_map(|route| route.program()).filter(|_| !args.yes) {
         if !console.confirm(&format!("Run {}?", text::inert(&words.join(" ")))).await {
@@ -38,8 +36,8 @@ async fn work(args: &Args, proceedings: &Proceedings<'_>, console: &Console) -> 
     }
     let withheld = args.settling.jury.config()?.key_variables();
     let mut agent = Agent::reach(file, &withheld).await.map_err(about)?;
-    agent.card = proceedings.card.clone().or(agent.card);
-    proceedings.note([Event::Started { pact }])?;
+    agent.card = open.card.clone().or(agent.card);
+    open.note([Event::Started { pact }])?;
     let work = agent.work(&file.terms, console).await;
-    proceedings.note([Event::Worked { pact, work: work.clone() }]).map(|_| work)
+    open.note([Event::Worked { pact, work: work.clone() }]).map(|_| work)
 }

@@ -5,18 +5,16 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::LedgerArgs;
+use crate::base::{About, Console, Error, Exit, Result};
 use crate::cli::jury_args::{BudgetArgs, JuryArgs};
 use crate::cli::output;
-use crate::console::Console;
-use crate::error::{Error, Exit, Result};
 use crate::jury::Jury;
-use crate::pact::claims::{self, Card};
-use crate::pact::file::PactFile;
-use crate::pact::hearing::{self, Hearing};
-use crate::pact::ledger::{Event, Ledger, Until};
-use crate::pact::rubric::RUBRIC;
-use crate::pact::{Settlement, Verdict, Work};
-use crate::render;
+use crate::opt_in::pact::claims::{self, Card};
+use crate::opt_in::pact::file::PactFile;
+use crate::opt_in::pact::grading::{self, Grading};
+use crate::opt_in::pact::ledger::{Event, Ledger, Until};
+use crate::opt_in::pact::rubric::RUBRIC;
+use crate::opt_in::pact::{Settlement, Verdict, Work, sheet};
 
 #[derive(clap::Args)]
 pub struct SettlingArgs {
@@ -40,7 +38,7 @@ pub struct SettlingArgs {
 }
 
 /// A committed pact on its way to a verdict.
-pub struct Proceedings<'a> {
+pub struct OpenPact<'a> {
     args: &'a SettlingArgs,
     pub pact: PactFile,
     /// The number of the entry that committed it.
@@ -55,37 +53,36 @@ impl SettlingArgs {
     /// `obtain` is asked for the work, unless an earlier run left it unjudged.
     pub async fn settle(
         &self,
-        obtain: impl AsyncFnOnce(&Proceedings) -> Result<Work>,
+        obtain: impl AsyncFnOnce(&OpenPact) -> Result<Work>,
         console: &Console,
     ) -> Result<Exit> {
-        let proceedings = self.open(console).await?;
-        match &proceedings.work {
-            Some(work) => proceedings.settle(work, console).await,
-            None => proceedings.settle(&obtain(&proceedings).await?, console).await,
+        let open = self.open(console).await?;
+        match &open.work {
+            Some(work) => open.settle(work, console).await,
+            None => open.settle(&obtain(&open).await?, console).await,
         }
     }
 
     /// All that can fail before the pact is started does so here.
-    async fn open(&self, console: &Console) -> Result<Proceedings<'_>> {
+    async fn open(&self, console: &Console) -> Result<OpenPact<'_>> {
         let (pact, ledger) =
             (PactFile::read(&self.file)?, Ledger::read(&self.place.ledger, Until::End)?);
-        let (number, standing) =
-            ledger.open_pact(&pact.terms).map_err(|error| error.about(self.file.display()))?;
+        let (number, standing) = ledger.open_pact(&pact.terms).about(self.file.display())?;
         let work = standing.work.clone().map(|(work, _)| work);
         if work.is_some() {
             console.say("The ledger has this pact's work already, so that is what is judged.");
         }
         let jury = match pact.terms.has_prose() {
-            true => Some(self.jury.seat(self.budget.options(), console).await?.1),
+            true => Some(self.jury.open(self.budget.options(), console).await?.1),
             false => None,
         };
-        jury.iter().try_for_each(hearing::check_jury)?;
+        jury.iter().try_for_each(grading::check_jury)?;
         let card = self.card.as_deref().map(claims::read_card).transpose()?;
-        Ok(Proceedings { args: self, pact, number, card, work, jury })
+        Ok(OpenPact { args: self, pact, number, card, work, jury })
     }
 }
 
-impl Proceedings<'_> {
+impl OpenPact<'_> {
     fn ledger(&self) -> &Path {
         &self.args.place.ledger
     }
@@ -95,28 +92,25 @@ impl Proceedings<'_> {
     }
 
     async fn settle(&self, work: &Work, console: &Console) -> Result<Exit> {
-        let (terms, questions) = (&self.pact.terms, hearing::questions(&self.pact.terms, work));
-        let hearing = match self.jury.as_ref().filter(|_| !questions.is_empty()) {
-            Some(jury) => Some(Hearing::hold(jury, &questions, console).await.map_err(|error| {
+        let (terms, questions) = (&self.pact.terms, grading::questions(&self.pact.terms, work));
+        let grading = match self.jury.as_ref().filter(|_| !questions.is_empty()) {
+            Some(jury) => Some(Grading::ask(jury, &questions, console).await.map_err(|error| {
                 error.fix("the work is in the ledger; run this again, with this jury or another, to have it judged")
             })?),
             None => None,
         };
-        let verdict = Verdict::reach(terms, work, hearing.as_ref()).map_err(Error::failed_check)?;
+        let verdict = Verdict::reach(terms, work, grading.as_ref()).map_err(Error::failed_check)?;
         let settled = Event::Settled {
             pact: self.number,
             rubric: RUBRIC.into(),
-            hearing: hearing.map(Box::new),
+            grading: grading.map(Box::new),
             verdict: verdict.clone(),
         };
         let ledger = self.note([settled])?;
         let result = json!({"kind": "agent-pact-verdict", "schema_version": "1.0", "name": terms.name, "pact_hash": terms.hash(),
             "entry": ledger.head.entries, "self_reported": work.self_reported, "verdict": verdict, "replies": work.replies});
         let text = || {
-            ledger.history.0[&self.number]
-                .settled()
-                .map(render::pact::verdict::text)
-                .unwrap_or_default()
+            ledger.history.0[&self.number].settled().map(sheet::verdict::text).unwrap_or_default()
         };
         output::show(self.args.json, &result, text)?;
         Ok(if self.args.fail_on_forfeit && verdict.bond == Settlement::Forfeited {

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use crate::base::{Console, Error, Exit, Result};
 use crate::cli::{output, reports};
-use crate::console::Console;
-use crate::error::{Error, Exit, Result};
-use crate::jury::{Jury, discrepancy};
+use crate::jury::discrepancy;
 use crate::render::comparison;
+use crate::report::Stored;
 use crate::report::compare::{Comparison, Finding};
-use crate::report::{Rubric, Stored};
+use crate::scan::Scan;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Gates")]
@@ -27,17 +27,11 @@ impl BaselineArgs {
     }
 
     /// A gate that could not decide is refused before it costs a request.
-    pub async fn check_fit(
-        &self,
-        baseline: Option<&Stored>,
-        jury: &Jury,
-        repeats: u32,
-        console: &Console,
-    ) -> Result<()> {
+    pub async fn check_fit(&self, baseline: Option<&Stored>, scan: Scan<'_>) -> Result<()> {
         let Some(Stored { name, report, .. }) = baseline.filter(|_| self.fail_on_regression) else {
             return Ok(());
         };
-        let own = jury.record(repeats, console).await?;
+        let own = scan.jury.record(scan.repeats, scan.console).await?;
         let cause = if report.jury.fingerprint != own.fingerprint {
             let mut found = discrepancy::between(&report.jury, &own);
             found.retain(|difference| difference.configured);
@@ -45,7 +39,7 @@ impl BaselineArgs {
                 "was made by another jury\n{}",
                 output::plain(&comparison::configuration(&found))
             )
-        } else if report.rubric.version != Rubric::current().version {
+        } else if report.rubric.version != scan.rubric.version {
             "was scored under another rubric".into()
         } else if !report.score.complete {
             "is incomplete".into()

@@ -8,10 +8,9 @@ use rand::RngExt;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::document::{self, Document};
-use crate::error::{Error, Result};
+use crate::base::{About, Document, Error, Result, digest, document, files, text};
 use crate::surface::is_url;
-use crate::{digest, files, http, text};
+use crate::transport::http;
 
 const FORMAT_VERSION: u64 = 1;
 const SHAPE: &str = "a manifest is one source a line, or a list `scans` of sources and of tables with `source` or `command`, and perhaps name, suite, include, exclude, tag, server, headers and env";
@@ -81,7 +80,7 @@ pub fn read(path: &Path) -> Result<Vec<Job>> {
             jobs.into_iter().map(|job| job.placed_in(path.parent().unwrap_or(Path::new(""))));
         named(placed.collect::<Result<Vec<_>>>()?.concat())
     });
-    jobs.map_err(|error| error.about(path.display()))
+    jobs.about(path.display())
 }
 
 pub fn of_source(source: &str) -> Job {

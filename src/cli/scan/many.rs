@@ -8,17 +8,16 @@ use serde_json::json;
 
 use super::Args;
 use super::manifest::{self, Job, Shard};
+use crate::base::{Console, Error, Exit, Result, files, text};
 use crate::cli::{output, rank};
-use crate::console::Console;
-use crate::error::{Error, Exit, Result};
-use crate::jury::{Config, Jury, RunOptions};
+use crate::jury::{Config, Jury};
 use crate::lint::Waivers;
+use crate::model::RunOptions;
 use crate::render::tables;
-use crate::report::{Report, Rubric, Stored, verify};
+use crate::report::Stored;
+use crate::scan::Tasks;
 use crate::score::Grade;
-use crate::suite::{self, Suite};
-use crate::surface::Surface;
-use crate::{files, text};
+use crate::suite::Suite;
 
 const ONE_SCAN_ONLY: [&str; 5] = ["open", "suite", "baseline", "add_tasks", "command"];
 
@@ -63,7 +62,7 @@ struct Run<'a> {
     args: &'a Args,
     config: Config,
     jury: Jury,
-    fingerprint: String,
+
     waivers: Waivers,
     folder: PathBuf,
 }
@@ -99,9 +98,10 @@ pub async fn run(args: &Args, console: &Console) -> Result<Exit> {
     }
     let (waivers, options) =
         (args.gate.waivers()?, RunOptions { is_dry: args.dry_run, ..args.spending.options() });
-    let (config, jury) = args.jury.seat(options, console).await?;
-    let fingerprint = jury.record(args.repeats, console).await?.fingerprint;
-    let run = Run { args, config, jury, fingerprint, waivers, folder };
+    let (config, jury) = args.jury.open(options, console).await?;
+    // A model that cannot be loaded fails here once, not for each surface.
+    jury.record(args.repeats, console).await?;
+    let run = Run { args, config, jury, waivers, folder };
 
     let (width, mut finished) =
         (many.jobs.unwrap_or(if options.batch_wait.is_some() { 64 } else { 4 }), 0);
@@ -147,18 +147,24 @@ impl Run<'_> {
     }
 
     async fn scan(&self, job: &Job, jury: &Jury, console: &Console) -> Result<Outcome> {
-        let (args, plan) = (self.args, self.args.plan.size.plan());
+        let (args, scan) = (self.args, self.args.scan(jury, console));
         let path = self.folder.join(format!("{}.json", job.name));
-        output::spare(
+        output::refuse_overwrite(
             &path,
             &Vec::from_iter(job.sources.iter().map(Path::new).chain(job.suite.as_deref())),
         )?;
         let surface = args.source.for_job(job).read(&self.config, console).await?;
         let typed =
             job.suite.as_deref().map(|path| Suite::read(path, &surface, console)).transpose()?;
-        let earlier = self.up_to_date(&path, &surface, typed.as_ref());
+        let earlier = match Stored::read(&path) {
+            Ok(stored) if scan.is_done(&stored, &surface, typed.as_ref()).await? => {
+                Some(stored.report)
+            }
+            _ => None,
+        };
+        let tasks = typed.map_or(Tasks::Generated(None), Tasks::Given);
         if args.dry_run && earlier.is_none() {
-            let forecast = super::forecast_of(args, &surface, typed, jury, console).await?;
+            let forecast = scan.forecast(&surface, tasks).await?;
             return Ok(Outcome {
                 status: "due",
                 requests: forecast.requests,
@@ -167,17 +173,9 @@ impl Run<'_> {
             });
         }
         let is_unchanged = earlier.is_some();
-        let mut report = match (earlier, typed) {
-            (Some(report), _) => report,
-            (None, typed) => {
-                let suite = match typed {
-                    Some(suite) => suite,
-                    None => args.plan.write(&surface, jury, console).await?,
-                };
-                let (record, ballots) =
-                    jury.poll(&surface, &suite, plan.seed, args.repeats, console).await?;
-                Report::new(surface, suite, record, ballots)
-            }
+        let mut report = match earlier {
+            Some(report) => report,
+            None => scan.report(surface, tasks).await?,
         };
         self.waivers.apply_where_they_fit(&mut report.defects);
         if !is_unchanged {
@@ -203,23 +201,6 @@ impl Run<'_> {
                 .then(|| report.why_incomplete().unwrap_or("it has no score").into()),
             ..Outcome::default()
         })
-    }
-
-    /// The report at `path`, if scanning again would ask the same jury the same things.
-    fn up_to_date(&self, path: &Path, surface: &Surface, typed: Option<&Suite>) -> Option<Report> {
-        let (stored, plan) = (Stored::read(path).ok()?, self.args.plan.size.plan());
-        let report = &stored.report;
-        let same_tasks = match typed {
-            Some(typed) => report.suite.hash == typed.hash,
-            None => report.suite.protocol == suite::protocol(plan, self.jury.writer()),
-        };
-        let is_it = same_tasks
-            && report.score.complete
-            && report.rubric == Rubric::current()
-            && report.jury.fingerprint == self.fingerprint
-            && report.jury.seed.as_ref().is_none_or(|seed| *seed == plan.seed.to_string())
-            && report.surface.hash == surface.hash();
-        (is_it && verify::doubt(&stored).is_none()).then_some(stored.report)
     }
 }
 

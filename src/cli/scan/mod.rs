@@ -11,16 +11,16 @@ use super::gate::{self, GateArgs};
 use super::jury_args::{JuryArgs, MOST_REPEATS, PlanArgs, SpendingArgs};
 use super::output;
 use super::source_args::{SourceArgs, sources_unless};
-use crate::console::Console;
-use crate::error::{Exit, Result};
-use crate::jury::{Forecast, Jury, RunOptions};
-use crate::render::format::Format;
+use crate::base::{Console, Exit, Result, files, text};
+use crate::jury::Jury;
+use crate::model::RunOptions;
+use crate::render::format::{Format, Presentable};
 use crate::render::{comparison, tables, terminal};
+use crate::report::Stored;
 use crate::report::compare::Comparison;
-use crate::report::{Report, Stored};
-use crate::suite::{self, CarryOver, Suite};
+use crate::scan::{Scan, Tasks};
+use crate::suite::Suite;
 use crate::surface::Surface;
-use crate::{files, text};
 
 /// Score how well a jury of models picks and calls a set of tools
 ///
@@ -79,29 +79,24 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
         return many::run(&args, console).await;
     }
     if args.dry_run {
-        return forecast(args, console).await;
+        return forecast(&args, console).await;
     }
     let as_json = args.json || args.out.as_deref() == Some(Path::new("-"));
-    let out = args.out.or_else(|| (!as_json).then(unused_name)).filter(|out| out != Path::new("-"));
+    let out = args
+        .out
+        .clone()
+        .or_else(|| (!as_json).then(unused_name))
+        .filter(|out| out != Path::new("-"));
     out.as_deref().map(files::check_writable).transpose()?;
-    out.iter().try_for_each(|out| output::spare(out, &args.source.paths()))?;
+    out.iter().try_for_each(|out| output::refuse_overwrite(out, &args.source.paths()))?;
     let waivers = args.gate.waivers()?;
     let baseline = args.baseline.read(console)?;
-    let (config, jury) = args.jury.seat(args.spending.options(), console).await?;
-    args.baseline.check_fit(baseline.as_ref(), &jury, args.repeats, console).await?;
-    let surface = args.source.read(&config, console).await?;
-    let suite = match (&args.suite, &baseline) {
-        (Some(path), _) => Suite::read(path, &surface, console)?,
-        (None, Some(baseline)) => {
-            carry_over(baseline, &surface, &jury)
-                .suite(args.plan.size.plan(), jury.writer(), console)
-                .await?
-        }
-        (None, None) => args.plan.write(&surface, &jury, console).await?,
-    };
-    let (record, ballots) =
-        jury.poll(&surface, &suite, args.plan.size.plan().seed, args.repeats, console).await?;
-    let mut report = Report::new(surface, suite, record, ballots);
+    let (config, jury) = args.jury.open(args.spending.options(), console).await?;
+    let scan = args.scan(&jury, console);
+    args.baseline.check_fit(baseline.as_ref(), scan).await?;
+    let surface = args.source.clone().read(&config, console).await?;
+    let tasks = args.tasks(&surface, baseline.as_ref(), console)?;
+    let mut report = scan.report(surface, tasks).await?;
     waivers.apply(&mut report.defects, true, console);
 
     let json = output::json(&report);
@@ -110,7 +105,7 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     }
     if args.open {
         let page = output::page_beside(out.as_deref().unwrap_or(Path::new("-")));
-        out.iter().try_for_each(|out| output::spare(&page, &[out]))?;
+        out.iter().try_for_each(|out| output::refuse_overwrite(&page, &[out]))?;
         output::deliver(Format::Html.render(&report).as_bytes(), Some(&page))?;
         output::open(&page, console);
     }
@@ -127,12 +122,11 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
             .chain(saved)
             .for_each(|line| console.note(line));
     } else {
-        let change = comparison
-            .as_ref()
-            .map(|it| format!("\nAgainst the baseline, A:\n{}\n", comparison::summary(it)));
+        let change =
+            comparison.as_ref().map(|it| format!("\nAgainst the baseline, A:\n{}\n", it.text()));
         output::print(&format!(
             "{}{}{}\n",
-            terminal::summary(&report),
+            report.text(),
             change.unwrap_or_default(),
             saved.unwrap_or_default()
         ))?;
@@ -148,50 +142,34 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     Ok(gates.into_iter().find(|exit| *exit != Exit::Done).unwrap_or(Exit::Done))
 }
 
-pub(super) fn carry_over<'a>(
-    baseline: &'a Stored,
-    surface: &'a Surface,
-    jury: &Jury,
-) -> CarryOver<'a> {
-    CarryOver {
-        suite: &baseline.report.suite,
-        old: &baseline.surface,
-        new: surface,
-        scores_arguments: jury.has_language_model(),
-    }
-}
-
-async fn forecast(args: Args, console: &Console) -> Result<Exit> {
-    let (config, jury) =
-        args.jury.seat(RunOptions { is_dry: true, ..args.spending.options() }, console).await?;
+async fn forecast(args: &Args, console: &Console) -> Result<Exit> {
+    let options = RunOptions { is_dry: true, ..args.spending.options() };
+    let (config, jury) = args.jury.open(options, console).await?;
     let surface = args.source.clone().read(&config, console).await?;
-    let typed =
-        args.suite.as_deref().map(|path| Suite::read(path, &surface, console)).transpose()?;
-    let forecast = forecast_of(&args, &surface, typed, &jury, console).await?;
+    let baseline = args.baseline.read(console)?;
+    let tasks = args.tasks(&surface, baseline.as_ref(), console)?;
+    let forecast = args.scan(&jury, console).forecast(&surface, tasks).await?;
     output::show(args.json, &forecast, || tables::forecast(&forecast))?;
     Ok(Exit::Done)
 }
 
-async fn forecast_of(
-    args: &Args,
-    surface: &Surface,
-    typed: Option<Suite>,
-    jury: &Jury,
-    console: &Console,
-) -> Result<Forecast> {
-    let plan = args.plan.size.plan();
-    // In a dry run the writer answers from the cache alone.
-    let known = match (typed, args.baseline.read(console)?) {
-        (Some(typed), _) => Some(typed),
-        (None, Some(baseline)) => {
-            carry_over(&baseline, surface, jury).suite(plan, jury.writer(), console).await.ok()
+impl Args {
+    fn scan<'a>(&self, jury: &'a Jury, console: &'a Console) -> Scan<'a> {
+        Scan { repeats: self.repeats, ..Scan::new(jury, self.plan.size.plan(), console) }
+    }
+
+    fn tasks<'a>(
+        &self,
+        surface: &Surface,
+        baseline: Option<&'a Stored>,
+        console: &Console,
+    ) -> Result<Tasks<'a>> {
+        match (&self.suite, baseline) {
+            (Some(path), _) => Suite::read(path, surface, console).map(Tasks::Given),
+            (None, Some(baseline)) => Ok(Tasks::CarriedOver(baseline)),
+            (None, None) => self.plan.generated(surface, console),
         }
-        (None, None) => suite::write(surface, plan, jury.writer(), &Console::new(true)).await.ok(),
-    };
-    let is_stand_in = known.is_none();
-    let suite = known.unwrap_or_else(|| suite::write_with_templates(surface, plan));
-    let suite = suite.with_added(args.plan.typed(surface, console)?)?;
-    Ok(jury.forecast(surface, &suite, is_stand_in, plan.seed, args.repeats))
+    }
 }
 
 /// An earlier report may have been paid for, so it is never overwritten unasked.

@@ -1,17 +1,16 @@
 //! `serve`: lint, scan, explain and compare as the tools of an MCP server.
 
+mod handler;
 mod protocol;
-mod workbench;
 
 use std::path::PathBuf;
 
 use rmcp::ServiceExt;
 
-use self::workbench::Workbench;
+use self::handler::Handler;
 use super::jury_args::{JuryArgs, SizeArgs, SpendingArgs};
 use super::source_args::{SourceArgs, sources_unless};
-use crate::console::Console;
-use crate::error::{Error, Exit, Result};
+use crate::base::{Console, Error, Exit, Result};
 
 /// Serve lint, scan, explain and compare to a coding agent, as an MCP server on standard input and output
 ///
@@ -48,15 +47,14 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     if args.source.paths().iter().any(|path| path.as_os_str() == "-") {
         return Err(Error::input("standard input carries the protocol, so it cannot be a source"));
     }
-    // One jury sits for the server's life, so all calls draw on one budget.
+    // One jury serves for the server's life, so all calls draw on one budget.
     let mut options = args.spending.options();
     options.max_cost.get_or_insert(0.0);
-    let (config, jury) = args.jury.seat(options, console).await?;
-    let workbench =
-        Workbench::new(root, args.source, config, jury, args.size.plan(), console.clone());
+    let (config, jury) = args.jury.open(options, console).await?;
+    let handler = Handler::new(root, args.source, config, jury, args.size.plan(), console.clone());
 
     let (calls, mut inbox) = tokio::sync::mpsc::channel(16);
-    let server = protocol::Server::new(calls, workbench.has_own_source());
+    let server = protocol::Server::new(calls, handler.has_own_source());
     let serve = async {
         match server.serve(rmcp::transport::stdio()).await {
             Ok(service) => {
@@ -71,6 +69,6 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     };
     tokio::select! {
         served = serve => served.map(|()| Exit::Done),
-        () = workbench.answer(&mut inbox) => Ok(Exit::Done),
+        () = handler.answer(&mut inbox) => Ok(Exit::Done),
     }
 }

@@ -1,4 +1,4 @@
-//! The tools as MCP declares them. Calls go to the workbench, one at a time.
+//! The tools as MCP declares them. Calls go to the handler, one at a time.
 
 use rmcp::ErrorData;
 use rmcp::model::{
@@ -10,8 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 
-use crate::error::Result;
-use crate::text;
+use crate::base::{Result, text};
 
 const INSTRUCTIONS: &str = "Measures whether a model can pick and call the tools that you are writing. \
     Lint after each edit. Scan before and after a change, with the first scan as the baseline. \
@@ -91,7 +90,7 @@ impl rmcp::ServerHandler for Server {
             self.calls.send((call, reply)).await.ok()?;
             answer.await.ok()
         };
-        // Dropping the receiver tells the workbench to stop, and so to stop spending.
+        // Dropping the receiver tells the handler to stop, and so to stop spending.
         match context.ct.run_until_cancelled(asked).await.flatten() {
             Some(Ok((words, data))) => {
                 let mut result = CallToolResult::success(vec![ContentBlock::text(words)]);

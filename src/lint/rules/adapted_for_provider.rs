@@ -21,11 +21,9 @@ fn check(seen: &Observation) -> Vec<Finding> {
         for change in
             judge.adaptations.iter().filter(|change| not_portable::fault(change.kind).is_none())
         {
-            found
-                .entry((&change.tool, change.kind))
-                .or_insert((change, IndexSet::new()))
-                .1
-                .insert(&judge.provider);
+            let entry =
+                found.entry((&change.tool, change.kind)).or_insert((change, IndexSet::new()));
+            entry.1.insert(&judge.provider);
         }
     }
 

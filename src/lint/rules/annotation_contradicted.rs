@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::wording::verbs::{self, Effect};
+use crate::surface::wording::verbs::{self, Effect};
 
 pub static RULE: Rule = Rule {
     id: "annotation-contradicted",

@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::document::child_pointer;
+use crate::base::document::{self, child_pointer};
 
 pub static RULE: Rule = Rule {
     id: "annotation-invalid",
@@ -37,7 +37,7 @@ fn check(tool: &Entry) -> Vec<Spot> {
     let is_both = annotations["readOnlyHint"] == true && annotations["destructiveHint"] == true;
     let both =
         at("/annotations", is_both.then(|| "it is marked both read-only and destructive".into()));
-    annotations.as_object().into_iter().flatten().filter_map(fault).chain(both).collect()
+    document::fields(annotations).filter_map(fault).chain(both).collect()
 }
 
 fn meant(key: &str) -> Option<&'static str> {

@@ -24,10 +24,8 @@ fn check(_: &Surface, entries: &[Entry]) -> Vec<Finding> {
     for tool in entries {
         *lead.entry(tool.origin()).or_default() += if is_annotated(tool) { 1 } else { -1 };
     }
-    let odd = entries
-        .iter()
-        .enumerate()
-        .filter(|(_, tool)| !is_annotated(tool) && lead[&tool.origin()] > 0);
+    let is_odd = |tool: &Entry| !is_annotated(tool) && lead[&tool.origin()] > 0;
+    let odd = entries.iter().enumerate().filter(|(_, tool)| is_odd(tool));
     let evidence = "it has no annotations, unlike most of the others";
     odd.map(|(index, _)| Finding::in_tool(index, "/annotations", evidence.into())).collect()
 }

@@ -15,9 +15,9 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(seen: &Observation) -> Vec<Finding> {
-    let magnets = over_chosen::magnets(seen);
+    let over_chosen_tools = over_chosen::over_chosen_tools(seen);
     let mut pairs = IndexMap::<_, Vec<_>>::new();
-    for draw in seen.draws.iter().filter(|draw| !magnets.contains_key(draw.chosen)) {
+    for draw in seen.draws.iter().filter(|draw| !over_chosen_tools.contains_key(draw.chosen)) {
         if let Some(tool) =
             draw.expected.filter(|_| !is_never_chosen(&seen.by_expected[&draw.expected]))
         {

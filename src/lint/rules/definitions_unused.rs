@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use super::prelude::*;
-use crate::json_schema;
+use crate::base::json_schema;
 
 pub static RULE: Rule = Rule {
     id: "definitions-unused",
@@ -49,12 +49,8 @@ fn unused(schema: &Value, section: &str) -> Vec<String> {
                 let Some((pointer, _)) = json_schema::resolve(schema, reference) else {
                     return Vec::new();
                 };
-                let name = pointer
-                    .split('/')
-                    .nth(2)
-                    .unwrap_or_default()
-                    .replace("~1", "/")
-                    .replace("~0", "~");
+                let escaped = pointer.split('/').nth(2).unwrap_or_default();
+                let name = escaped.replace("~1", "/").replace("~0", "~");
                 pending
                     .extend(defined.get_key_value(&name).filter(|_| reached.insert(name.clone())));
             }

@@ -1,10 +1,9 @@
-use std::collections::HashMap;
-
-use itertools::{EitherOrBoth, Itertools};
+use foldhash::HashMap;
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::prelude::*;
-use crate::wording;
+use crate::surface::wording;
 
 pub static RULE: Rule = Rule {
     id: "description-alike",
@@ -70,17 +69,24 @@ impl<'a> Profile<'a> {
     }
 
     fn rarest(&self) -> impl Iterator<Item = usize> {
-        self.terms
-            .iter()
-            .copied()
-            .take(((1.0 - LIKENESS) * self.terms.len() as f64).ceil() as usize + 1)
+        let enough = ((1.0 - LIKENESS) * self.terms.len() as f64).ceil() as usize + 1;
+        self.terms.iter().copied().take(enough)
     }
 
     fn is_like(&self, other: &Self) -> bool {
-        let merged = self.terms.iter().merge_join_by(&other.terms, Ord::cmp);
-        let shared = merged.filter(EitherOrBoth::is_both).count();
-        let is_close =
-            shared as f64 >= LIKENESS * (self.terms.len() + other.terms.len() - shared) as f64;
+        // Both are sorted, the rarest first, so most pairs show early that they differ too much.
+        let all = self.terms.len() + other.terms.len();
+        let most_unshared = ((1.0 - LIKENESS) / (1.0 + LIKENESS) * all as f64) as usize + 1;
+        let (mut at, mut other_at, mut shared) = (0, 0, 0);
+        while let (Some(own), Some(theirs)) = (self.terms.get(at), other.terms.get(other_at)) {
+            shared += usize::from(own == theirs);
+            at += usize::from(own <= theirs);
+            other_at += usize::from(theirs <= own);
+            if at + other_at - 2 * shared > most_unshared {
+                return false;
+            }
+        }
+        let is_close = shared as f64 >= LIKENESS * (all - shared) as f64;
         is_close && shared > 3 && !self.opens_with_the_difference(other)
     }
 

@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::wording;
+use crate::surface::wording;
 
 pub static RULE: Rule = Rule {
     id: "description-circular",
@@ -30,9 +30,6 @@ fn spells_out_name(tool: &Entry) -> bool {
 /// The screening ignores words that parameters or most other tools have too. A reader does not.
 fn words_beyond_name(tool: &Entry) -> usize {
     let name = words::terms(tool.label());
-    tool.wording
-        .terms
-        .iter()
-        .filter(|term| !name.contains(term) && !wording::is_generic(term))
-        .count()
+    let terms = tool.wording.terms.iter();
+    terms.filter(|term| !name.contains(term) && !wording::is_generic(term)).count()
 }

@@ -17,8 +17,6 @@ pub static RULE: Rule = Rule {
 
 fn check(tool: &Entry) -> Vec<Spot> {
     let is_filler = tool.wording.substance == Substance::Filler;
-    at(
-        "/description",
-        is_filler.then(|| format!("{} says nothing about this tool", quoted(tool.description()))),
-    )
+    let evidence = || format!("{} says nothing about this tool", quoted(tool.description()));
+    at("/description", is_filler.then(evidence))
 }

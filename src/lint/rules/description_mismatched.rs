@@ -1,9 +1,9 @@
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use rayon::prelude::*;
 
 use super::prelude::*;
-use crate::wording::verbs::{self, Effect};
+use crate::surface::wording::verbs::{self, Effect};
 
 pub static RULE: Rule = Rule {
     id: "description-mismatched",
@@ -27,7 +27,7 @@ const MOST_CANDIDATES: usize = 64;
 fn check(_: &Surface, entries: &[Entry]) -> Vec<Finding> {
     let names: Vec<_> =
         entries.par_iter().map(|tool| words::terms(&tool.wording.name.join(" "))).collect();
-    let mut by_last_word = HashMap::<_, Vec<usize>>::new();
+    let mut by_last_word = HashMap::<_, Vec<usize>>::default();
     for (index, name) in names.iter().enumerate().filter(|(_, name)| name.len() > 1) {
         by_last_word.entry(&name[name.len() - 1]).or_default().push(index);
     }

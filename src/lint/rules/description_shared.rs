@@ -20,11 +20,8 @@ pub static RULE: Rule = Rule {
 fn check(surface: &Surface, _: &[Entry]) -> Vec<Finding> {
     let mut by_wording = IndexMap::<_, IndexMap<_, _>>::new();
     for (index, tool) in surface.tools.iter().enumerate() {
-        by_wording
-            .entry(words::split(tool.description()))
-            .or_default()
-            .entry(tool.name())
-            .or_insert(index);
+        let group = by_wording.entry(words::split(tool.description())).or_default();
+        group.entry(tool.name()).or_insert(index);
     }
     let mut findings = Vec::new();
     for (_, group) in

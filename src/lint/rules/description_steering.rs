@@ -26,8 +26,6 @@ static STEERING: Pattern = Pattern::new(
 );
 
 fn check(tool: &Entry) -> Vec<Spot> {
-    at(
-        "/description",
-        STEERING.find(tool.description()).map(|claim| format!("it says {}", quoted(claim))),
-    )
+    let claim = STEERING.find(tool.description());
+    at("/description", claim.map(|claim| format!("it says {}", quoted(claim))))
 }

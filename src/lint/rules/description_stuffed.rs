@@ -17,8 +17,6 @@ pub static RULE: Rule = Rule {
 
 fn check(tool: &Entry) -> Vec<Spot> {
     let stuffing = tool.wording.stuffing.as_deref();
-    at(
-        "/description",
-        stuffing.map(|stretch| format!("{} is keywords, not prose", quoted(stretch))),
-    )
+    let evidence = stuffing.map(|stretch| format!("{} is keywords, not prose", quoted(stretch)));
+    at("/description", evidence)
 }

@@ -31,10 +31,9 @@ fn check(tool: &Entry) -> Vec<Spot> {
         };
         for object in [parent.clone(), parent.item(0).with_all_branches()] {
             let required = object.required();
-            for (name, field) in object
-                .properties()
-                .into_iter()
-                .filter(|(name, _)| !has_example(parent) && required.contains(name))
+            let properties = object.properties().into_iter();
+            for (name, field) in
+                properties.filter(|(name, _)| !has_example(parent) && required.contains(name))
             {
                 let field = field.with_all_branches();
                 let is_leaf =

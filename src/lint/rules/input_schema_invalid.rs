@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::json_schema::{self, Validator};
+use crate::base::json_schema::{self, Validator};
 
 pub static RULE: Rule = Rule {
     id: "input-schema-invalid",

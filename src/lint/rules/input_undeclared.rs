@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::surface::CUT;
-use crate::wording::verbs;
+use crate::surface::wording::verbs;
 
 pub static RULE: Rule = Rule {
     id: "input-undeclared",
@@ -32,8 +32,6 @@ fn check(tool: &Entry) -> Vec<Spot> {
     let verb = verb.filter(|verb| words::is_among(verb, VERBS_WITH_INPUT));
     let phrase = tool.wording.purpose.as_deref().and_then(|purpose| SPEAKS_OF_INPUT.find(purpose));
     let sign = phrase.or(verb.map(String::as_str));
-    at(
-        "/inputSchema",
-        sign.map(|sign| format!("it says {} and declares no parameter", quoted(sign))),
-    )
+    let evidence = sign.map(|sign| format!("it says {} and declares no parameter", quoted(sign)));
+    at("/inputSchema", evidence)
 }

@@ -25,10 +25,8 @@ fn check(tool: &Entry) -> Vec<Spot> {
     let evidence = |text: &str| {
         let mut hidden = hidden(text);
         let first = u32::from(hidden.next()?.1);
-        Some(format!(
-            "{}, the first U+{first:04X}",
-            text::count(1 + hidden.count(), "invisible character")
-        ))
+        let all = text::count(1 + hidden.count(), "invisible character");
+        Some(format!("{all}, the first U+{first:04X}"))
     };
     tool.each_value(|value| match value {
         Value::Object(fields) => fields.keys().find_map(|key| evidence(key)),
@@ -44,7 +42,7 @@ fn hidden(text: &str) -> impl Iterator<Item = (usize, char)> {
     let is_right_to_left = has('\u{590}'..='\u{8ff}');
     let is_unspaced = has('\u{e00}'..='\u{109f}') || has('\u{1780}'..='\u{17ff}');
     text.char_indices().filter(move |(_, character)| match character {
-        '\n' | '\r' | '\t' | '\u{2028}' | '\u{2029}' => false,
+        ' '..='~' | '\n' | '\r' | '\t' | '\u{2028}' | '\u{2029}' => false,
         '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2066}'..='\u{2069}' => !is_right_to_left,
         '\u{200b}' => !is_unspaced,
         other => other.is_control() || text::is_invisible(*other),
@@ -57,9 +55,7 @@ fn repair(tool: &mut Value, pointer: &str) -> Option<()> {
     let prose = tool.pointer_mut(pointer).filter(|_| is_prose)?;
     let text = prose.as_str()?;
     let dropped: HashSet<_> = hidden(text).collect();
-    *prose = String::from_iter(
-        text.char_indices().filter(|it| !dropped.contains(it)).map(|(_, kept)| kept),
-    )
-    .into();
+    let kept = text.char_indices().filter(|it| !dropped.contains(it));
+    *prose = String::from_iter(kept.map(|(_, character)| character)).into();
     Some(())
 }

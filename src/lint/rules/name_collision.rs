@@ -12,9 +12,6 @@ pub static RULE: Rule = Rule {
 
 fn check(tool: &Entry) -> Vec<Spot> {
     let contested = tool.contested_name().zip(tool.origin());
-    at(
-        "/name",
-        contested
-            .map(|(name, origin)| format!("{origin} and another source both declare `{name}`")),
-    )
+    let evidence = |(name, origin)| format!("{origin} and another source both declare `{name}`");
+    at("/name", contested.map(evidence))
 }

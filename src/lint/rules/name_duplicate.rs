@@ -20,15 +20,8 @@ pub static RULE: Rule = Rule {
 fn check(surface: &Surface, _: &[Entry]) -> Vec<Finding> {
     let mut seen = HashSet::new();
     let repeated = surface.tool_names().enumerate().filter(|(_, name)| !seen.insert(*name));
-    repeated
-        .map(|(index, _)| {
-            Finding::in_tool(
-                index,
-                "/name",
-                format!("tool {} repeats an earlier tool's name", index + 1),
-            )
-        })
-        .collect()
+    let evidence = |index: usize| format!("tool {} repeats an earlier tool's name", index + 1);
+    repeated.map(|(index, _)| Finding::in_tool(index, "/name", evidence(index))).collect()
 }
 
 #[cfg(test)]

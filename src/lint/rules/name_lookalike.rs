@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::prelude::*;
 
@@ -21,7 +21,7 @@ const SYNONYMS: [&str; 4] =
 const SUFFIXES: &str = "1 2 3 v1 v2 v3 alt ex legacy old";
 
 fn check(_: &Surface, entries: &[Entry]) -> Vec<Finding> {
-    let mut first_with = HashMap::new();
+    let mut first_with = HashMap::default();
     let mut findings = Vec::new();
     for (index, tool) in
         entries.iter().enumerate().filter(|(_, tool)| tool.contested_name().is_none())

@@ -34,10 +34,8 @@ fn check(_: &Surface, entries: &[Entry]) -> Vec<Finding> {
 
 /// `None` for one word, and for a name that joins a prefix in one way and its words in another.
 fn style(name: &str) -> Option<usize> {
-    let has_hump = name
-        .as_bytes()
-        .windows(2)
-        .any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+    let mut pairs = name.as_bytes().windows(2);
+    let has_hump = pairs.any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
     let joints = [name.contains('_'), name.contains('-'), has_hump];
     joints.iter().position(|has| *has).filter(|first| !joints[first + 1..].contains(&true))
 }

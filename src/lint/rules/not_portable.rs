@@ -49,11 +49,8 @@ fn check(surface: &Surface, _: &[Entry]) -> Vec<Finding> {
             fault(change.kind).is_some()
                 && (dialect.vendors, change.kind) != (GEMINI.vendors, AdaptationKind::ParameterName)
         };
-        for change in dialect
-            .mendings(&tools, |tool| suspects.contains(tool.name()))
-            .into_iter()
-            .filter(is_refusal)
-        {
+        let changes = dialect.mendings(&tools, |tool| suspects.contains(tool.name()));
+        for change in changes.into_iter().filter(is_refusal) {
             let (_, vendors) =
                 found.entry((change.tool.clone(), change.kind)).or_insert((change, Vec::new()));
             vendors.extend(Some(dialect.vendors).filter(|vendor| !vendors.contains(vendor)));
@@ -61,12 +58,8 @@ fn check(surface: &Surface, _: &[Entry]) -> Vec<Finding> {
     }
     let positions = surface.positions();
     let finding = |(change, vendors): (Adaptation, Vec<&str>)| {
-        let evidence = format!(
-            "{} refused by {}: {}",
-            fault(change.kind).unwrap_or_default(),
-            vendors.join(", "),
-            change.detail
-        );
+        let fault = fault(change.kind).unwrap_or_default();
+        let evidence = format!("{fault} refused by {}: {}", vendors.join(", "), change.detail);
         Finding::in_tool(positions[change.tool.as_str()], change.pointer, evidence)
     };
     found.into_values().map(finding).collect()
@@ -74,7 +67,7 @@ fn check(surface: &Surface, _: &[Entry]) -> Vec<Finding> {
 
 /// Only arrays: a new name has to reach the handler too.
 fn repair(tool: &mut Value, _: &str) -> Option<()> {
-    crate::json_schema::visit_mut(tool.get_mut("inputSchema")?, "", &mut |_, schema| {
+    crate::base::json_schema::visit_mut(tool.get_mut("inputSchema")?, "", &mut |_, schema| {
         if schema.get("type").is_some_and(|kind| kind == "array")
             && !schema.contains_key("prefixItems")
         {

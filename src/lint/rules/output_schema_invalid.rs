@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::json_schema::Validator;
+use crate::base::json_schema::Validator;
 
 pub static RULE: Rule = Rule {
     id: "output-schema-invalid",

@@ -17,7 +17,7 @@ pub static RULE: Rule = Rule {
 const FEWEST_LOSERS: usize = 3;
 
 fn check(seen: &Observation) -> Vec<Finding> {
-    let findings = magnets(seen).into_iter().filter_map(|(tool, draws)| {
+    let findings = over_chosen_tools(seen).into_iter().filter_map(|(tool, draws)| {
         let losers = text::list(draws.iter().map(|draw| draw.expected.unwrap_or("no tool")));
         let ballots: Vec<_> = draws.iter().flat_map(|draw| draw.ballots.iter().copied()).collect();
         let evidence =
@@ -27,7 +27,7 @@ fn check(seen: &Observation) -> Vec<Finding> {
     findings.collect()
 }
 
-pub(super) fn magnets<'a>(seen: &'a Observation) -> IndexMap<&'a str, Vec<&'a Draw<'a>>> {
+pub(super) fn over_chosen_tools<'a>(seen: &'a Observation) -> IndexMap<&'a str, Vec<&'a Draw<'a>>> {
     let mut by_chosen = IndexMap::<_, Vec<_>>::new();
     for draw in &seen.draws {
         by_chosen.entry(draw.chosen).or_default().push(draw);

@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::json_schema;
+use crate::base::json_schema;
 
 pub static RULE: Rule = Rule {
     id: "parameter-contradicted",
@@ -25,20 +25,16 @@ fn check(tool: &Entry) -> Vec<Spot> {
     let root = Shape::of(tool.input_schema());
     let (always, sometimes) = (root.required(), root.with_all_branches().required());
     tool.each_field(|path, shape| {
-        let about = shape
-            .text("description")
-            .filter(|_| tool.parameters.contains_key(path))
-            .unwrap_or_default();
+        let is_top_level = tool.parameters.contains_key(path);
+        let about = shape.text("description").filter(|_| is_top_level).unwrap_or_default();
         if always.contains(path) && OPTIONAL.is_in(about) {
             Some(format!("`{path}` is required, and described as optional"))
         } else if !sometimes.contains(path) && REQUIRED.is_in(about) {
             Some(format!("`{path}` is optional, and described as required"))
         } else {
             let default = shape.get("default").filter(|default| is_forbidden(default, shape))?;
-            Some(format!(
-                "`{path}` has the default {}, which its schema forbids",
-                text::clip(&default.to_string(), 60)
-            ))
+            let default = text::clip(&default.to_string(), 60);
+            Some(format!("`{path}` has the default {default}, which its schema forbids"))
         }
     })
 }

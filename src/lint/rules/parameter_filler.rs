@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::wording;
+use crate::surface::wording;
 
 pub static RULE: Rule = Rule {
     id: "parameter-filler",

@@ -16,21 +16,16 @@ pub static RULE: Rule = Rule {
 fn check(seen: &Observation) -> Vec<Finding> {
     let mut findings = made_up_values(seen);
     for (tool, cast) in seen.tools() {
-        for (name, (slip, mut ballots)) in seen.slips(cast) {
+        for (name, (mistake, mut ballots)) in seen.mistakes(cast) {
             // A frozen task may expect a parameter that the tool has since lost.
             ballots.retain(|ballot| {
                 ballot.arguments.as_ref().is_some_and(|given| given.contains_key(&name))
             });
-            if !slip.is_declared && ballots.len() > 1 {
-                let evidence = format!(
-                    "{} calls gave `{}`, which is not declared",
-                    ballots.len(),
-                    text::clip(&name, 80)
-                );
-                findings.extend(
-                    seen.finding(tool, "/inputSchema", evidence)
-                        .map(|finding| finding.seen_in(ballots)),
-                );
+            if !mistake.is_declared && ballots.len() > 1 {
+                let (calls, name) = (ballots.len(), text::clip(&name, 80));
+                let evidence = format!("{calls} calls gave `{name}`, which is not declared");
+                let finding = seen.finding(tool, "/inputSchema", evidence);
+                findings.extend(finding.map(|finding| finding.seen_in(ballots)));
             }
         }
     }
@@ -50,13 +45,10 @@ fn made_up_values(seen: &Observation) -> Vec<Finding> {
             ballot.tool.as_ref() == Some(tool)
                 && ballot.arguments.as_ref().is_some_and(|given| given.contains_key(name))
         });
-        let evidence = format!(
-            "{} of {all} ballots made up a value for `{}`",
-            ballots.len(),
-            text::clip(name, 80)
-        );
+        let (guesses, shown) = (ballots.len(), text::clip(name, 80));
+        let evidence = format!("{guesses} of {all} ballots made up a value for `{shown}`");
         let finding = seen.finding(tool, &seen.place_of(tool, name), evidence);
-        Some(finding.filter(|_| ballots.len() > 1 && 2 * ballots.len() > all)?.seen_in(ballots))
+        Some(finding.filter(|_| guesses > 1 && 2 * guesses > all)?.seen_in(ballots))
     });
     findings.collect()
 }

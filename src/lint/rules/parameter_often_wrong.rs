@@ -14,16 +14,13 @@ fn check(seen: &Observation) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (tool, cast) in seen.tools() {
         let calls = cast.iter().filter(|(_, ballot)| has_right_choice(ballot)).count();
-        for (name, (slip, ballots)) in seen.slips(cast) {
-            if slip.is_declared
+        for (name, (mistake, ballots)) in seen.mistakes(cast) {
+            if mistake.is_declared
                 && 3 * ballots.len() >= calls
                 && distinct_tasks(ballots.iter().copied()) > 1
             {
-                let evidence = format!(
-                    "wrong in {} of {calls} calls, such as: {}",
-                    ballots.len(),
-                    slip.reason
-                );
+                let (wrong, reason) = (ballots.len(), mistake.reason);
+                let evidence = format!("wrong in {wrong} of {calls} calls, such as: {reason}");
                 let finding = seen.finding(tool, &seen.place_of(tool, &name), evidence);
                 findings.extend(finding.map(|finding| finding.seen_in(ballots)));
             }

@@ -1,7 +1,7 @@
 use indexmap::IndexSet;
 
 use super::prelude::*;
-use crate::wording;
+use crate::surface::wording;
 
 pub static RULE: Rule = Rule {
     id: "parameter-phantom",
@@ -39,10 +39,8 @@ fn check(tool: &Entry) -> Vec<Spot> {
     let own = wording::sentences(tool.description())
         .filter(|sentence| MENTION.is_in(sentence))
         .filter(is_about_this);
-    let phantoms: IndexSet<_> = own
-        .flat_map(|sentence| MENTION.groups(sentence))
-        .filter(|name| !is_declared(name))
-        .collect();
+    let mentioned = own.flat_map(|sentence| MENTION.groups(sentence));
+    let phantoms: IndexSet<_> = mentioned.filter(|name| !is_declared(name)).collect();
     let evidence = (!phantoms.is_empty() && !tool.parameters.is_empty())
         .then(|| format!("the schema has no parameter {}", text::list(phantoms)));
     at("/description", evidence)

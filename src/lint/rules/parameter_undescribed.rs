@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::surface::CUT;
-use crate::wording::verbs::{self, Effect};
+use crate::surface::wording::verbs::{self, Effect};
 
 pub static RULE: Rule = Rule {
     id: "parameter-undescribed",

@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::json_schema;
+use crate::base::json_schema;
 use crate::surface::CUT;
 
 pub static RULE: Rule = Rule {

@@ -2,14 +2,14 @@
 
 pub(super) use serde_json::Value;
 
-pub(super) use crate::json_schema::Shape;
+pub(super) use crate::base::Shape;
+pub(super) use crate::base::text::{self, Pattern, words};
 pub(super) use crate::lint::entry::{Entry, names_as_code, place};
 pub(super) use crate::lint::observation::{Observation, distinct_tasks, has_right_choice};
 pub(super) use crate::lint::rule::{Check, Finding, Rule, Spot, at};
 pub(super) use crate::lint::{Confidence, Severity};
 pub(super) use crate::surface::Surface;
-pub(super) use crate::text::{self, Pattern, words};
-pub(super) use crate::wording::Substance;
+pub(super) use crate::surface::wording::Substance;
 
 /// The start of a text from the surface, as evidence.
 pub(super) fn quoted(said: &str) -> String {

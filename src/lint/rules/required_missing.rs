@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::wording::verbs::{self, Effect};
+use crate::surface::wording::verbs::{self, Effect};
 
 pub static RULE: Rule = Rule {
     id: "required-missing",
@@ -20,11 +20,9 @@ fn check(tool: &Entry) -> Vec<Spot> {
     let changes = verbs::of_name(&tool.wording.name).is_some_and(|(verb, effect)| {
         effect == Effect::Deletes || words::is_among(verb, "update edit modify rename")
     });
-    let evidence = the_id(tool.name(), &root).filter(|_| changes && root.required().is_empty());
-    at(
-        "/inputSchema",
-        evidence.map(|id| format!("nothing is required, not even `{}`", text::clip(id, 80))),
-    )
+    let id = the_id(tool.name(), &root).filter(|_| changes && root.required().is_empty());
+    let evidence = id.map(|id| format!("nothing is required, not even `{}`", text::clip(id, 80)));
+    at("/inputSchema", evidence)
 }
 
 /// An id of something else, such as an owner, may well be optional.

@@ -19,8 +19,6 @@ fn check(tool: &Entry) -> Vec<Spot> {
     let depth = tool.fields.iter().map(|(path, _)| path.split('.').count()).max().unwrap_or(0);
     let wide = (tool.parameters.len() > MOST_PARAMETERS)
         .then(|| format!("it has {} parameters", tool.parameters.len()));
-    at(
-        "/inputSchema",
-        wide.or((depth > DEEPEST).then(|| format!("its fields are nested {depth} deep"))),
-    )
+    let deep = (depth > DEEPEST).then(|| format!("its fields are nested {depth} deep"));
+    at("/inputSchema", wide.or(deep))
 }

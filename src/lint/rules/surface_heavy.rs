@@ -20,8 +20,6 @@ fn check(_: &Surface, entries: &[Entry]) -> Vec<Finding> {
     let of_light_tools: u64 =
         tokens().filter(|tokens| *tokens <= super::tool_heavy::MOST_TOKENS).sum();
     let evidence = format!("{} tools take about {} tokens", entries.len(), tokens().sum::<u64>());
-    Vec::from_iter(
-        (entries.len() > MOST_TOOLS || of_light_tools > MOST_TOKENS)
-            .then(|| Finding::in_surface(evidence)),
-    )
+    let is_heavy = entries.len() > MOST_TOOLS || of_light_tools > MOST_TOKENS;
+    Vec::from_iter(is_heavy.then(|| Finding::in_surface(evidence)))
 }

@@ -5,7 +5,7 @@ mod submissions;
 mod vectors;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Mutex, Once};
 use std::time::Duration;
 
 use etcetera::BaseStrategy;
@@ -14,9 +14,7 @@ use serde::Serialize;
 
 pub use self::submissions::Submission;
 use super::Reply;
-use crate::console::Console;
-use crate::error::{Error, Result};
-use crate::files;
+use crate::base::{Console, Error, Result, files, locked};
 
 /// The format's version is in the name, so that releases of different formats can share a folder.
 const FILE_NAME: &str = "replies-v1.sqlite";
@@ -88,7 +86,10 @@ impl Cache {
     /// Deletes a scope's replies, so that the next run in it starts afresh.
     pub fn end_scope(&self, scope: u64) -> Result<()> {
         let delete = "DELETE FROM replies WHERE key GLOB ?";
-        self.connection().execute(delete, [format!("{scope:016x}:*")]).map(drop).map_err(damaged)
+        locked(&self.connection)
+            .execute(delete, [format!("{scope:016x}:*")])
+            .map(drop)
+            .map_err(damaged)
     }
 
     fn scoped(&self, key: &str) -> String {
@@ -97,7 +98,7 @@ impl Cache {
 
     /// An entry that cannot be read is asked for again.
     pub fn get(&self, key: &str) -> Option<Reply> {
-        let connection = self.connection();
+        let connection = locked(&self.connection);
         let stored: String = connection
             .prepare_cached("SELECT reply FROM replies WHERE key = ?")
             .ok()?
@@ -112,8 +113,9 @@ impl Cache {
         let key = self.scoped(key);
         let row = params![key, host, model, reply.usage.and_then(|usage| usage.cost), json];
         let insert = "INSERT OR REPLACE INTO replies VALUES (?, ?, ?, unixepoch(), ?, ?)";
-        if let Err(error) =
-            self.connection().prepare_cached(insert).and_then(|mut insert| insert.execute(row))
+        if let Err(error) = locked(&self.connection)
+            .prepare_cached(insert)
+            .and_then(|mut insert| insert.execute(row))
         {
             self.warn(&error);
         }
@@ -125,7 +127,9 @@ impl Cache {
     }
 
     pub fn remove(&self, key: &str) {
-        self.connection().execute("DELETE FROM replies WHERE key = ?", [self.scoped(key)]).ok();
+        locked(&self.connection)
+            .execute("DELETE FROM replies WHERE key = ?", [self.scoped(key)])
+            .ok();
     }
 
     pub fn holdings(&self) -> Result<Vec<Holding>> {
@@ -140,7 +144,7 @@ impl Cache {
                 newest: row.get(4)?,
             })
         };
-        self.connection()
+        locked(&self.connection)
             .prepare(query)
             .and_then(|mut query| query.query_map([], holding)?.collect())
             .map_err(damaged)
@@ -148,7 +152,7 @@ impl Cache {
 
     /// Deletes the replies and vectors that match, and gives the space back. Open batches stay.
     pub fn clear(&self, model: Option<&str>, older_than_days: u32) -> Result<usize> {
-        let connection = self.connection();
+        let connection = locked(&self.connection);
         let delete = |table| {
             let delete = format!(
                 "DELETE FROM {table} WHERE model = coalesce(?, model) AND stored_at <= unixepoch() - 86400 * ?"
@@ -169,10 +173,6 @@ impl Cache {
         std::fs::remove_file(&path).map_err(|error| {
             Error::input(format!("cannot be deleted: {error}")).about(path.display())
         })
-    }
-
-    fn connection(&self) -> MutexGuard<'_, Connection> {
-        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

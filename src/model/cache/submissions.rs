@@ -7,7 +7,7 @@ use rusqlite::{OptionalExtension, TransactionBehavior};
 use serde::{Deserialize, Serialize};
 
 use super::{Cache, damaged};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result, locked};
 use crate::model::Settings;
 
 /// Written before the provider is asked, so that no kill can leave a batch unknown.
@@ -42,8 +42,7 @@ impl Cache {
 
     pub fn submission_of(&self, key: &str) -> Result<Option<Submission>> {
         let query = "SELECT submission FROM submitted JOIN submissions USING (token) WHERE key = ?";
-        let stored: Option<String> = self
-            .connection()
+        let stored: Option<String> = locked(&self.connection)
             .query_row(query, [self.scoped(key)], |row| row.get(0))
             .optional()
             .map_err(damaged)?;
@@ -54,7 +53,7 @@ impl Cache {
     pub fn note_submission(&self, submission: &Submission, keys: &[&str]) -> Result<()> {
         let json = serde_json::to_string(submission).expect("a submission is plain JSON");
         let store = || {
-            let mut connection = self.connection();
+            let mut connection = locked(&self.connection);
             let change = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             change.execute(
                 "INSERT OR REPLACE INTO submissions VALUES (?, ?)",
@@ -72,12 +71,12 @@ impl Cache {
 
     pub fn is_submitted_in(&self, key: &str, token: &str) -> bool {
         let query = "SELECT 1 FROM submitted WHERE key = ? AND token = ?";
-        self.connection().query_row(query, [&self.scoped(key), token], |_| Ok(())).is_ok()
+        locked(&self.connection).query_row(query, [&self.scoped(key), token], |_| Ok(())).is_ok()
     }
 
     /// False when another scan has done so first.
     pub fn close_submission(&self, token: &str) -> Result<bool> {
-        let connection = self.connection();
+        let connection = locked(&self.connection);
         let closed = connection
             .execute("DELETE FROM submissions WHERE token = ?", [token])
             .map_err(damaged)?;

@@ -3,13 +3,14 @@
 use rusqlite::params;
 
 use super::Cache;
+use crate::base::locked;
 
 type Key = [u8; 32];
 
 impl Cache {
     /// Those that it holds.
     pub fn vectors<'a>(&self, keys: impl Iterator<Item = &'a Key>) -> Vec<(Key, Vec<f32>)> {
-        let connection = self.connection();
+        let connection = locked(&self.connection);
         let Ok(mut query) = connection.prepare_cached("SELECT vector FROM vectors WHERE key = ?")
         else {
             return Vec::new();
@@ -23,7 +24,7 @@ impl Cache {
 
     pub fn put_vectors(&self, model: &str, vectors: &[(Key, Vec<f32>)]) {
         let store = || {
-            let mut connection = self.connection();
+            let mut connection = locked(&self.connection);
             let change =
                 connection.transaction_with_behavior(rusqlite::TransactionBehavior::Immediate)?;
             for (key, vector) in vectors {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::digest;
+use crate::base::digest;
 
 const HASH_LENGTH: usize = 8;
 

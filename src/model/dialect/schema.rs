@@ -7,7 +7,8 @@ use regex::Regex;
 use serde_json::{Map, Value, json};
 
 use super::{AdaptationKind as Kind, Dialect};
-use crate::json_schema::{self, Shape, visit_mut};
+use crate::base::Shape;
+use crate::base::json_schema::{self, visit_mut};
 
 const TYPES: [&str; 7] = ["object", "array", "string", "number", "integer", "boolean", "null"];
 const NOT_AT_THE_ROOT: [&str; 10] =
@@ -130,7 +131,7 @@ impl AdaptedSchema {
         let mut noted = HashSet::new();
         for (name, at) in &declared {
             if let Some(alias) = aliases.get(name.as_str()).filter(|_| noted.insert(name)) {
-                let at = crate::document::child_pointer(&format!("{at}/properties"), name);
+                let at = crate::base::document::child_pointer(&format!("{at}/properties"), name);
                 self.note(&at, Kind::ParameterName, &format!("the parameter `{name}` was {alias}"));
             }
         }

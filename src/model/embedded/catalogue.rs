@@ -1,7 +1,6 @@
 //! The embedded models, and the exact weights that each stands for.
 
-use crate::error::{Error, Result};
-use crate::text;
+use crate::base::{Error, Result, text};
 
 /// Where a text, or a request and a text together, is cut.
 pub const MAX_TOKENS: usize = 256;

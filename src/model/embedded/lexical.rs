@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::text::words;
+use crate::base::text::words;
 
 pub const K1: f32 = 1.2;
 pub const B: f32 = 0.75;

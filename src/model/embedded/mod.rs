@@ -1,31 +1,34 @@
 //! Small models that run in process. Each ranks texts by how well they fit a request.
 
+mod backend;
 mod catalogue;
 #[cfg_attr(not(feature = "embedded-models"), path = "no_encoder.rs")]
 mod encoder;
 mod lexical;
 mod neural;
+mod thresholds;
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
+use indicatif::ProgressBar;
 use rand::RngExt;
 use rayon::prelude::*;
 
+pub use backend::{EmbeddedKind, whole_text};
 #[cfg(test)]
 pub use catalogue::MODELS;
 pub use catalogue::Model;
+pub use thresholds::Thresholds;
 
 use self::catalogue::Method;
 use self::encoder::Encoder;
 use self::lexical::{Bm25, Trigrams};
 use super::Cache;
-use crate::console::Console;
-use crate::digest;
-use crate::error::Result;
+use crate::base::{Console, Result, digest};
 
 /// Some requests, and the texts that each of them is to be matched with.
-pub struct Contest {
+pub struct Query {
     pub requests: Vec<String>,
     /// An empty text never wins.
     pub texts: Vec<String>,
@@ -63,27 +66,46 @@ impl Ranker {
         self.encoder.as_ref().map(Encoder::weights_hash)
     }
 
-    /// One pick for each request of each contest, in order. `advance` hears what share of the
+    /// Picks off the async threads, so that Ctrl-C and the other judges are still served.
+    pub async fn rank(
+        self: &Arc<Self>,
+        queries: Vec<Query>,
+        bar: &ProgressBar,
+    ) -> Result<Vec<Option<Pick>>> {
+        let (ranker, bar) = (Arc::clone(self), bar.clone());
+        let ranked = tokio::task::spawn_blocking(move || {
+            let done = Mutex::new(0.0);
+            ranker.pick(&queries, &|share| {
+                if let (Ok(mut done), Some(length)) = (done.lock(), bar.length()) {
+                    *done += share;
+                    bar.set_position((*done * length as f64) as u64);
+                }
+            })
+        });
+        ranked.await.unwrap_or_else(|crash| std::panic::resume_unwind(crash.into_panic()))
+    }
+
+    /// One pick for each request of each query, in order. `advance` hears what share of the
     /// work each finished step was.
     pub fn pick(
         &self,
-        contests: &[Contest],
+        queries: &[Query],
         advance: &(dyn Fn(f64) + Sync),
     ) -> Result<Vec<Option<Pick>>> {
         match (&self.model.method, &self.encoder) {
             (Method::Embedding { prefixes }, Some(encoder)) => {
-                neural::by_embedding(encoder, *prefixes, contests, advance)
+                neural::by_embedding(encoder, *prefixes, queries, advance)
             }
-            (Method::CrossEncoder, Some(encoder)) => neural::by_pairs(encoder, contests, advance),
-            (Method::Trigrams, _) => Ok(by_index(contests, Trigrams::new, Trigrams::scores)),
-            _ => Ok(by_index(contests, Bm25::new, Bm25::scores)),
+            (Method::CrossEncoder, Some(encoder)) => neural::by_pairs(encoder, queries, advance),
+            (Method::Trigrams, _) => Ok(by_index(queries, Trigrams::new, Trigrams::scores)),
+            _ => Ok(by_index(queries, Bm25::new, Bm25::scores)),
         }
     }
 }
 
 /// The text by which a tool's neighbours are found. Its name counts twice.
 pub fn gist(name: &str, description: &str) -> String {
-    format!("{name} {name} {}", crate::text::clip(description, 300))
+    format!("{name} {name} {}", crate::base::text::clip(description, 300))
 }
 
 /// For each of the `wanted` texts, the others that share most words with it, the nearest first.
@@ -101,20 +123,20 @@ pub fn nearest(texts: &[String], wanted: &[usize], how_many: usize) -> Vec<Vec<u
 }
 
 fn by_index<I: Sync>(
-    contests: &[Contest],
+    queries: &[Query],
     build: fn(&[String]) -> I,
     scores: fn(&I, &str) -> Vec<f32>,
 ) -> Vec<Option<Pick>> {
-    let picks = |contest: &Contest| {
-        let index = build(&contest.texts);
+    let picks = |query: &Query| {
+        let index = build(&query.texts);
         let pick = |request: &String| {
             let matching =
                 scores(&index, request).into_iter().enumerate().filter(|(_, score)| *score > 0.0);
-            best(request, &contest.texts, matching)
+            best(request, &query.texts, matching)
         };
-        contest.requests.par_iter().map(pick).collect::<Vec<_>>()
+        query.requests.par_iter().map(pick).collect::<Vec<_>>()
     };
-    contests.iter().flat_map(picks).collect()
+    queries.iter().flat_map(picks).collect()
 }
 
 /// The highest score. A tie is settled by lot, so that being listed first is no advantage.

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 
 use super::encoder::Encoder;
 use super::lexical::{Bm25, Trigrams};
-use super::{Contest, Pick, best};
-use crate::error::Result;
+use super::{Pick, Query, best};
+use crate::base::Result;
 
 /// How many texts the cross-encoder reads for each request.
 pub const SHORT_LIST: usize = 5;
@@ -14,26 +14,24 @@ pub const SHORT_LIST: usize = 5;
 pub fn by_embedding(
     encoder: &Encoder,
     [request_prefix, text_prefix]: [&str; 2],
-    contests: &[Contest],
+    queries: &[Query],
     advance: &(dyn Fn(f64) + Sync),
 ) -> Result<Vec<Option<Pick>>> {
     let mut distinct = IndexSet::new();
     let mut enter = |prefix: &str, texts: &[String]| -> Vec<usize> {
         texts.iter().map(|text| distinct.insert_full(format!("{prefix}{text}")).0).collect()
     };
-    let entered: Vec<_> = contests
+    let entered: Vec<_> = queries
         .iter()
-        .map(|contest| {
-            (enter(request_prefix, &contest.requests), enter(text_prefix, &contest.texts))
-        })
+        .map(|query| (enter(request_prefix, &query.requests), enter(text_prefix, &query.texts)))
         .collect();
     let vectors = encoder.embed(&Vec::from_iter(distinct), advance)?;
 
     let mut picks = Vec::new();
-    for (contest, (requests, texts)) in contests.iter().zip(entered) {
-        picks.par_extend(contest.requests.par_iter().zip(requests).map(|(request, entry)| {
+    for (query, (requests, texts)) in queries.iter().zip(entered) {
+        picks.par_extend(query.requests.par_iter().zip(requests).map(|(request, entry)| {
             let cosines = texts.iter().map(|text| dot(&vectors[entry], &vectors[*text]));
-            best(request, &contest.texts, cosines.enumerate())
+            best(request, &query.texts, cosines.enumerate())
         }));
     }
     Ok(picks)
@@ -51,25 +49,25 @@ pub fn dot(a: &[f32], b: &[f32]) -> f32 {
 
 pub fn by_pairs(
     encoder: &Encoder,
-    contests: &[Contest],
+    queries: &[Query],
     advance: &(dyn Fn(f64) + Sync),
 ) -> Result<Vec<Option<Pick>>> {
     let mut pairs = IndexSet::new();
     let mut short_lists = Vec::new();
-    for contest in contests {
-        let (bm25, trigrams) = (Bm25::new(&contest.texts), Trigrams::new(&contest.texts));
-        let listed = contest.requests.par_iter().map(|request| {
-            short_list(&contest.texts, bm25.scores(request), trigrams.scores(request))
+    for query in queries {
+        let (bm25, trigrams) = (Bm25::new(&query.texts), Trigrams::new(&query.texts));
+        let listed = query.requests.par_iter().map(|request| {
+            short_list(&query.texts, bm25.scores(request), trigrams.scores(request))
         });
-        for (request, listed) in contest.requests.iter().zip(listed.collect::<Vec<_>>()) {
+        for (request, listed) in query.requests.iter().zip(listed.collect::<Vec<_>>()) {
             let enter =
-                |index: usize| (index, pairs.insert_full((&**request, &*contest.texts[index])).0);
-            short_lists.push((request, contest, listed.into_iter().map(enter).collect::<Vec<_>>()));
+                |index: usize| (index, pairs.insert_full((&**request, &*query.texts[index])).0);
+            short_lists.push((request, query, listed.into_iter().map(enter).collect::<Vec<_>>()));
         }
     }
     let scores = encoder.relevance(&Vec::from_iter(pairs), advance)?;
-    let picks = short_lists.into_iter().map(|(request, contest, listed)| {
-        best(request, &contest.texts, listed.into_iter().map(|(index, pair)| (index, scores[pair])))
+    let picks = short_lists.into_iter().map(|(request, query, listed)| {
+        best(request, &query.texts, listed.into_iter().map(|(index, pair)| (index, scores[pair])))
     });
     Ok(picks.collect())
 }

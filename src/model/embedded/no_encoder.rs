@@ -4,8 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Model;
-use crate::console::Console;
-use crate::error::{Error, Result};
+use crate::base::{Console, Error, Result};
 use crate::model::Cache;
 
 pub enum Encoder {}

@@ -67,3 +67,8 @@ async fn encoders_agree_with_sentence_transformers() {
     println!("cross-encoder: largest gap {gap:e}");
     assert!(gap < 1e-3);
 }
+
+#[test]
+fn every_model_has_thresholds() {
+    assert!(MODELS.iter().all(|model| Thresholds::built_in(model).full.is_finite()));
+}

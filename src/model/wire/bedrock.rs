@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Request, call, present, texts, usage_in_parts};
+use crate::base::document::items;
 use crate::model::{Ending, Reply};
 
 pub fn request(request: &Request) -> Value {
@@ -31,7 +32,7 @@ pub fn reply(body: &Value) -> Option<Reply> {
         "malformed_tool_use" | "malformed_model_output" => Ending::BadCall,
         _ => Ending::Finished,
     };
-    let blocks = super::items(&body["output"]["message"]["content"]);
+    let blocks = items(&body["output"]["message"]["content"]);
     Some(Reply {
         calls: blocks
             .clone()

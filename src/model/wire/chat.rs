@@ -1,49 +1,27 @@
 //! OpenAI's chat completions, and the many servers that copy them.
-//!
-//! Requests are built from async-openai's types. Replies are read loosely, because its reply
-//! types reject what compatible servers commonly send, such as arguments as an object.
 
-use async_openai::types::chat::{
-    ChatCompletionRequestAssistantMessage as Assistant, ChatCompletionRequestMessage as Message,
-    ChatCompletionTool, ChatCompletionToolChoiceOption, ChatCompletionTools,
-    CreateChatCompletionRequest, FunctionObject, ToolChoiceOptions,
-};
 use serde_json::{Value, json};
 
-use super::{Request, call, count, items, present, texts};
+use super::{Request, call, count, present, texts};
+use crate::base::document::items;
 use crate::model::{Call, Ending, Reply, ToolSpec, Usage};
 
+/// The order of the fields is part of the cache's keys.
 pub fn request(request: &Request) -> Value {
-    let Request { model, prompt, user, tuning, .. } = request;
-    let turn = |(is_user, text): (bool, &str)| {
-        if is_user { Message::User(text.into()) } else { Assistant::from(text).into() }
-    };
-    let has_tools = !prompt.tools.is_empty();
-    let mut body = json!(CreateChatCompletionRequest {
-        model: model.to_string(),
-        messages: [Message::System(prompt.system.as_str().into())]
-            .into_iter()
-            .chain(prompt.turns(user).map(turn))
-            .collect(),
-        tools: has_tools.then(|| prompt.tools.iter().map(tool).collect()),
-        tool_choice: (has_tools && tuning.sends_hints)
-            .then_some(ChatCompletionToolChoiceOption::Mode(ToolChoiceOptions::Auto)),
-        ..Default::default()
-    });
-    body["temperature"] = json!(tuning.settings.temperature);
-    body["reasoning_effort"] = json!(tuning.settings.reasoning);
-    body[tuning.cap_field] = json!(tuning.settings.max_output_tokens);
-    present(body)
+    let Request { model, prompt, tuning, .. } = request;
+    present(json!({
+        "messages": request.chat_messages(),
+        "model": model,
+        "tools": request.tools(tool),
+        "tool_choice": (!prompt.tools.is_empty() && tuning.sends_hints).then_some("auto"),
+        "temperature": tuning.settings.temperature,
+        "reasoning_effort": tuning.settings.reasoning,
+        tuning.cap_field: tuning.settings.max_output_tokens,
+    }))
 }
 
-pub(super) fn tool(spec: &ToolSpec) -> ChatCompletionTools {
-    let function = FunctionObject {
-        name: spec.name.clone(),
-        description: Some(spec.description.clone()),
-        parameters: Some(spec.parameters.clone()),
-        strict: None,
-    };
-    ChatCompletionTools::Function(ChatCompletionTool { function })
+pub(super) fn tool(spec: &ToolSpec) -> Value {
+    json!({"type": "function", "function": spec})
 }
 
 pub fn reply(body: &Value) -> Option<Reply> {

@@ -2,13 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::{Request, call, count, items, present, texts};
-use crate::model::{Ending, Reply, Usage};
+use super::{Request, call, count, present, texts};
+use crate::base::document::items;
+use crate::model::{Ending, Message, Reply, Role, Usage};
 
 pub fn request(request: &Request) -> Value {
     // `parameters` takes only a subset of OpenAPI's schemas; this field takes JSON Schema.
     let functions = request.tools(|tool| json!({"name": tool.name, "description": tool.description, "parametersJsonSchema": tool.parameters}));
-    let turn = |(is_user, text)| json!({"role": if is_user { "user" } else { "model" }, "parts": [{"text": text}]});
+    let turn = |it: &Message| json!({"role": if it.role == Role::User { "user" } else { "model" }, "parts": [{"text": it.text}]});
     let settings = request.settings();
     let generation = present(json!({
         "temperature": settings.temperature,
@@ -18,7 +19,7 @@ pub fn request(request: &Request) -> Value {
     present(json!({
         "systemInstruction": {"parts": [{"text": request.prompt.system}]},
         "tools": functions.map(|functions| json!([{"functionDeclarations": functions}])),
-        "contents": Value::from_iter(request.prompt.turns(request.user).map(turn)),
+        "contents": Value::from_iter(request.turns().map(turn)),
         "generationConfig": generation,
     }))
 }

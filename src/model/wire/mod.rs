@@ -10,7 +10,7 @@ mod responses;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Call, Prompt, Reply, Settings, Usage};
+use super::{Call, Message, Prompt, Reply, Settings, Usage};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Protocol {
@@ -25,7 +25,7 @@ pub enum Protocol {
 pub struct Request<'a> {
     pub model: &'a str,
     pub prompt: &'a Prompt,
-    pub user: &'a str,
+    pub messages: &'a [Message],
     pub tuning: &'a Tuning,
     pub context_tokens: usize,
 }
@@ -39,6 +39,12 @@ pub struct Tuning {
     pub has_switched_cap: bool,
     /// Fields that ask for prompt caching and the like, and that change no answer.
     pub sends_hints: bool,
+}
+
+impl Tuning {
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, cap_field: "max_tokens", has_switched_cap: false, sends_hints: true }
+    }
 }
 
 impl Protocol {
@@ -105,10 +111,19 @@ impl Request<'_> {
         &self.tuning.settings
     }
 
+    fn turns(&self) -> impl Iterator<Item = &Message> {
+        self.prompt.examples.iter().chain(self.messages)
+    }
+
     /// The turns as `{role, content}`, which most protocols take as they are.
     fn messages(&self, content: fn(&str) -> Value) -> Vec<Value> {
-        let message = |(is_user, text)| json!({"role": if is_user { "user" } else { "assistant" }, "content": content(text)});
-        self.prompt.turns(self.user).map(message).collect()
+        self.turns().map(|it| json!({"role": it.role, "content": content(&it.text)})).collect()
+    }
+
+    /// The same after the system prompt.
+    fn chat_messages(&self) -> Value {
+        let system = json!({"role": "system", "content": self.prompt.system});
+        [system].into_iter().chain(self.messages(|text| text.into())).collect()
     }
 
     /// Null when there are no tools, since an empty list is refused.
@@ -124,10 +139,6 @@ fn present(mut object: Value) -> Value {
         .into_iter()
         .for_each(|fields| fields.retain(|_, value| !value.is_null()));
     object
-}
-
-fn items(list: &Value) -> impl Iterator<Item = &Value> + Clone {
-    list.as_array().into_iter().flatten()
 }
 
 fn call(source: &Value, arguments_field: &str) -> Call {

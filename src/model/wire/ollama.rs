@@ -7,15 +7,15 @@ use crate::model::{Ending, Reply, Usage};
 
 pub fn request(request: &Request) -> Value {
     let settings = request.settings();
-    let system = json!({"role": "system", "content": request.prompt.system});
+
     let think = settings
         .reasoning
         .as_deref()
         .map(|effort| if effort == "none" { json!(false) } else { json!(effort) });
     present(json!({
         "model": request.model,
-        "tools": request.tools(|tool| json!(chat::tool(tool))),
-        "messages": Value::from_iter([system].into_iter().chain(request.messages(|text| text.into()))),
+        "tools": request.tools(chat::tool),
+        "messages": request.chat_messages(),
         "options": present(json!({"temperature": settings.temperature, "num_predict": settings.max_output_tokens, "num_ctx": request.context_tokens})),
         "think": think,
         "stream": false,

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Request, call, count, items, present, texts};
+use super::{Request, call, count, present, texts};
+use crate::base::document::items;
 use crate::model::{Ending, Reply, Usage};
 
 pub fn request(request: &Request) -> Value {

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::Docket;
-use super::docket::NO_CALL;
+use super::ReportIndex;
+use super::index::NO_CALL;
 use crate::jury::Ballot;
 use crate::render::heat_map::{self, Cell};
 use crate::render::sheet::{Block, Section, Tone, link, own};
@@ -14,14 +14,14 @@ const MOST_ROWS: usize = 16;
 const MOST_COLUMNS: usize = 22;
 const OTHERS: &str = "(others)";
 
-pub fn section(docket: &Docket) -> Section {
-    let tested = docket.worst_first().into_iter().filter(|tool| tool.selection.is_some());
+pub fn section(index: &ReportIndex) -> Section {
+    let tested = index.worst_first().into_iter().filter(|tool| tool.selection.is_some());
     let tested = tested.sorted_by(|a, b| {
         a.selection.partial_cmp(&b.selection).unwrap_or(std::cmp::Ordering::Equal)
     });
     let all = tested.len();
     let mut columns = tested.take(MOST_ROWS).map(|tool| &*tool.name).collect_vec();
-    let cast = |tool| docket.tasks(tool).iter().flat_map(|task| docket.counted(task)).collect_vec();
+    let cast = |tool| index.counted_for(tool).collect_vec();
     let rows = columns.iter().copied().map(Some).chain([None]).map(|tool| (tool, cast(tool)));
     let rows = rows.filter(|(_, ballots)| !ballots.is_empty()).collect_vec();
 
@@ -47,18 +47,15 @@ pub fn section(docket: &Docket) -> Section {
         let cell = |column| {
             let here = by_column.remove(column)?;
             let is_right = here.iter().all(|ballot| ballot.outcome.is_right_choice());
+            let (votes, all) = (here.len(), ballots.len());
             Some(Cell {
-                share: 100.0 * here.len() as f64 / ballots.len() as f64,
+                share: 100.0 * votes as f64 / all as f64,
                 tone: if is_right { Tone::Good } else { Tone::Poor },
-                title: format!(
-                    "Expected {expected}, chose {column}: {} of {} ballots",
-                    here.len(),
-                    ballots.len()
-                ),
+                title: format!("Expected {expected}, chose {column}: {votes} of {all} ballots"),
             })
         };
         let cells = columns.iter().copied().map(cell).collect();
-        (link(expected, format!("#{}", docket.anchor(*tool))), cells)
+        (link(expected, format!("#{}", index.anchor(*tool))), cells)
     };
     let scope = if all > MOST_ROWS {
         format!(" These are the {MOST_ROWS} least chosen of {all} tools.")
@@ -68,11 +65,6 @@ pub fn section(docket: &Docket) -> Section {
     let note = own(format!(
         "A row is what a task expected, and a column what the kept judges chose, in percent of the row's ballots.{scope}"
     ));
-    Section::new(
-        "Confusion",
-        [
-            Block::Page(heat_map::grid("Confusion", &columns, rows.iter().map(row).collect())),
-            Block::Note(note),
-        ],
-    )
+    let grid = heat_map::grid("Confusion", &columns, rows.iter().map(row).collect());
+    Section::new("Confusion", [Block::Page(grid), Block::Note(note)])
 }

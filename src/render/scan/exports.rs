@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::Docket;
-use super::docket::NO_CALL;
+use super::ReportIndex;
+use super::index::NO_CALL;
 use crate::jury::Ballot;
 use crate::render::format::Table;
 use crate::render::junit::{Check, Verdict};
@@ -13,9 +13,9 @@ use crate::score::{JudgeScore, ToolScore};
 use crate::suite::Task;
 
 /// A task passes when most of the kept judges' ballots on it are right.
-pub fn checks(docket: &Docket) -> impl Iterator<Item = Check> {
-    docket.report.suite.tasks.iter().map(|task| {
-        let ((right, all), cast) = (docket.tally(task), docket.ballots(task));
+pub fn checks(index: &ReportIndex) -> impl Iterator<Item = Check> {
+    index.report.suite.tasks.iter().map(|task| {
+        let ((right, all), cast) = (index.tally(task), index.ballots(task));
         let missing = cast.iter().filter(|ballot| ballot.choice().is_none()).count();
         let (result, message) = match (missing, 2 * right > all) {
             (0, is_right) => (
@@ -25,73 +25,52 @@ pub fn checks(docket: &Docket) -> impl Iterator<Item = Check> {
             _ => (Verdict::Broken, format!("{missing} of {} ballots are missing", cast.len())),
         };
         let answer = |it: &&Ballot| {
-            let line = format!(
-                "{}: {}, {} {}",
-                it.judge,
-                it.choice().unwrap_or("(missing)"),
-                label(it.outcome),
-                it.reason.as_deref().unwrap_or_default()
-            );
-            line.trim_end().to_owned()
+            let choice = it.choice().unwrap_or("(missing)");
+            let reason = it.reason.as_deref().unwrap_or_default();
+            format!("{}: {choice}, {} {reason}", it.judge, label(it.outcome)).trim_end().to_owned()
         };
+        let mut details = vec![format!("Request: {}", task.request)];
+        details.extend(cast.iter().map(answer));
         Check {
             suite: "tasks",
             class: task.expect.tool.as_deref().unwrap_or(NO_CALL).into(),
             name: task.id.clone(),
             result,
             message,
-            details: [format!("Request: {}", task.request)]
-                .into_iter()
-                .chain(cast.iter().map(answer))
-                .collect(),
+            details,
         }
     })
 }
 
-pub fn tools(docket: &Docket) -> Table {
+pub fn tools(index: &ReportIndex) -> Table {
     let row = |it: &ToolScore| {
         let rival = it.confused_with.first().map(|rival| &rival.tool);
-        json!([
-            it.name,
-            it.tasks,
-            it.selection,
-            it.arguments,
-            it.declaration,
-            docket.defects(&it.name).len(),
-            rival
-        ])
+        let defects = index.defects(&it.name).len();
+        json!([it.name, it.tasks, it.selection, it.arguments, it.declaration, defects, rival])
     };
     Table {
         name: "tools",
         headings: "tool tasks selection arguments declaration defects confused_with",
-        rows: docket.report.score.tools.iter().map(row).collect(),
+        rows: index.report.score.tools.iter().map(row).collect(),
     }
 }
 
-pub fn ballots(docket: &Docket) -> Table {
+pub fn ballots(index: &ReportIndex) -> Table {
     let row = |task: &Task, it: &Ballot| {
+        let Task { id, request, expect, .. } = task;
+        let Ballot { judge, repeat, status, tool, arguments, outcome, reason, .. } = it;
+        let (wanted, values, kept) = (&expect.tool, &expect.arguments, index.is_kept(it));
         json!([
-            task.id,
-            task.request,
-            task.expect.tool,
-            task.expect.arguments,
-            it.judge,
-            docket.is_kept(it),
-            it.repeat,
-            it.status,
-            it.tool,
-            it.arguments,
-            it.outcome,
-            it.reason
+            id, request, wanted, values, judge, kept, repeat, status, tool, arguments, outcome,
+            reason
         ])
     };
-    let tasks = docket.report.suite.tasks.iter();
+    let tasks = index.report.suite.tasks.iter();
+    let rows = tasks.flat_map(|task| index.ballots(task).iter().map(|ballot| row(task, ballot)));
     Table {
         name: "ballots",
         headings: "task request expected_tool expected_arguments judge kept repeat status tool arguments outcome reason",
-        rows: tasks
-            .flat_map(|task| docket.ballots(task).iter().map(|ballot| row(task, ballot)))
-            .collect(),
+        rows: rows.collect(),
     }
 }
 

@@ -1,24 +1,24 @@
 //! A scan's report in every format.
 
 mod confusion;
-mod docket;
 mod exports;
+mod index;
 mod priorities;
 mod tool_list;
 
 use serde_json::json;
 
-use self::docket::Docket;
+use self::index::ReportIndex;
 use super::format::{Presentable, Table};
 use super::junit::Check;
 use super::sarif::Alert;
 use super::sheet::{Block, Line, Mark, Section, Sheet, Tone, gauge, name, own, quote, tag};
 use super::style::{figure, label};
 use super::{defects, terminal};
+use crate::base::text::{self, count};
 use crate::jury::JudgeRecord;
 use crate::report::Report;
-use crate::score::{Baselines, Standing};
-use crate::text::{self, count};
+use crate::score::Standing;
 
 const CONTEST: &str = "tooljury verify report.json --explain
 tooljury rerun report.json --judges judges.toml --out mine.json
@@ -33,31 +33,27 @@ impl Presentable for Report {
         let score = &self.score;
         let caveat = [(!score.complete, "incomplete"), (score.provisional, "provisional")];
         let caveat = caveat.into_iter().find_map(|(holds, caveat)| holds.then_some(caveat));
-        match score.value.zip(score.grade) {
-            Some((value, grade)) => {
-                let tone = if score.complete { Tone::of(value) } else { Tone::Quiet };
-                Mark {
-                    grade: label(grade),
-                    figure: format!("{} / 100", figure(value)),
-                    caveat,
-                    tone,
-                }
-            }
-            None => {
-                Mark { grade: "–".into(), figure: "no score".into(), caveat, tone: Tone::Quiet }
-            }
-        }
+        let Some((value, grade)) = score.value.zip(score.grade) else {
+            return Mark {
+                grade: "–".into(),
+                figure: "no score".into(),
+                caveat,
+                tone: Tone::Quiet,
+            };
+        };
+        let mark = Mark::out_of_100(label(grade), value);
+        Mark { caveat, tone: if score.complete { mark.tone } else { Tone::Quiet }, ..mark }
     }
 
     fn sheet(&self) -> Sheet {
-        let docket = Docket::new(self);
+        let index = ReportIndex::new(self);
         let sections = vec![
-            priorities::section(&docket),
+            priorities::section(&index),
             categories(self),
             judges(self),
             origins(self),
-            confusion::section(&docket),
-            tool_list::section(&docket),
+            confusion::section(&index),
+            tool_list::section(&index),
             defects::by_rule(&self.defects),
             configuration(self).aside(),
             limits(self),
@@ -80,14 +76,14 @@ impl Presentable for Report {
     }
 
     fn checks(&self) -> Vec<Check> {
-        exports::checks(&Docket::new(self)).chain(defects::checks(&self.defects)).collect()
+        exports::checks(&ReportIndex::new(self)).chain(defects::checks(&self.defects)).collect()
     }
 
     fn tables(&self) -> Vec<Table> {
-        let docket = Docket::new(self);
+        let index = ReportIndex::new(self);
         vec![
-            exports::tools(&docket),
-            exports::ballots(&docket),
+            exports::tools(&index),
+            exports::ballots(&index),
             defects::table(&self.defects),
             exports::judges(self),
         ]
@@ -102,12 +98,9 @@ fn lead(report: &Report) -> Vec<Line> {
     let score = &report.score;
     let interval =
         score.interval.map(|[low, high]| format!("95% interval {low:.1} to {high:.1}. "));
-    let [tools, tasks, judges] = [
-        (score.tools.len(), "tool"),
-        (report.suite.tasks.len(), "task"),
-        (report.jury.judges.len(), "judge"),
-    ]
-    .map(|(number, noun)| count(number, noun));
+    let tools = count(score.tools.len(), "tool");
+    let tasks = count(report.suite.tasks.len(), "task");
+    let judges = count(report.jury.judges.len(), "judge");
     let size =
         own(format!("{}{tools}, {tasks}, {judges} of the jury ", interval.unwrap_or_default()));
     let bounds = score.bounds.map(|[low, high]| {
@@ -117,12 +110,8 @@ fn lead(report: &Report) -> Vec<Line> {
     });
     let screening = report.is_screening().then(|| own("A screening: small models matched requests to names and descriptions, and no arguments were tested."));
     let foreign = report.is_beyond_its_judges().then(|| own(terminal::ENGLISH_ONLY));
-    [size.name(&report.jury.name).own(".")]
-        .into_iter()
-        .chain(bounds)
-        .chain(screening)
-        .chain(foreign)
-        .collect()
+    let size = size.name(&report.jury.name).own(".");
+    [Some(size), bounds, screening, foreign].into_iter().flatten().collect()
 }
 
 fn categories(report: &Report) -> Section {
@@ -130,17 +119,9 @@ fn categories(report: &Report) -> Section {
     let rows = named.map(|((category, it), meaning)| {
         [own(category), gauge(it.value, None, "not measured"), own(it.weight), own(meaning)]
     });
-    let baselines = report
-        .score
-        .baselines
-        .as_ref()
-        .map(|it: &Baselines| Block::Note(own(terminal::baselines(it))));
-    Section::new(
-        "Categories",
-        [Block::table(["Category", "Value", "Weight", "Meaning"], rows)]
-            .into_iter()
-            .chain(baselines),
-    )
+    let baselines = report.score.baselines.map(|it| Block::Note(own(terminal::baselines(&it))));
+    let table = Block::table(["Category", "Value", "Weight", "Meaning"], rows);
+    Section::new("Categories", [table].into_iter().chain(baselines))
 }
 
 fn judges(report: &Report) -> Section {
@@ -151,21 +132,14 @@ fn judges(report: &Report) -> Section {
             Standing::TrimmedHigh => tag("trimmed (high)", Tone::Quiet),
             Standing::Absent => tag("absent", Tone::Poor),
         };
-        let missing = if judge.missing > 0 {
-            format!(" {} missing", count(judge.missing, "ballot"))
-        } else {
-            String::new()
+        let missing = match judge.missing {
+            0 => String::new(),
+            missing => format!(" {} missing", count(missing, "ballot")),
         };
         let [selection, arguments, restraint] = [judge.selection, judge.arguments, judge.restraint]
             .map(|value| own(value.map_or("–".into(), figure)));
-        [
-            name(&judge.id),
-            gauge(judge.total, None, "none"),
-            standing.own(missing),
-            selection,
-            arguments,
-            restraint,
-        ]
+        let total = gauge(judge.total, None, "none");
+        [name(&judge.id), total, standing.own(missing), selection, arguments, restraint]
     });
     let untrimmed = report.score.untrimmed.map(|mean| {
         Block::Note(own(format!(
@@ -183,10 +157,8 @@ fn origins(report: &Report) -> Section {
         let lost = it.lost_to_others.map_or("–".into(), |share| format!("{share:.1}%"));
         [name(&it.name), own(it.tools), gauge(it.selection, None, "not tested"), own(lost)]
     });
-    Section::new(
-        "Sources",
-        [Block::table(["Source", "Tools", "Chosen", "Lost to other sources"], rows)],
-    )
+    let table = Block::table(["Source", "Tools", "Chosen", "Lost to other sources"], rows);
+    Section::new("Sources", [table])
 }
 
 fn configuration(report: &Report) -> Section {
@@ -203,22 +175,16 @@ fn configuration(report: &Report) -> Section {
         if let Some(weights) = &judge.weights_hash {
             hashes = hashes.own(" weights ").name(weights);
         }
-        [
-            name(&judge.id),
-            model.own(" at ").name(&judge.provider).own(" over ").name(&judge.protocol),
-            settings,
-            hashes,
-        ]
+        model = model.own(" at ").name(&judge.provider).own(" over ").name(&judge.protocol);
+        [name(&judge.id), model, settings, hashes]
     };
     let (jury, suite) = (&report.jury, &report.suite);
+    let writer = suite.recipe.as_ref().map_or("typed", |recipe| &recipe.writer);
     let facts = [
         ("Fingerprint", jury.fingerprint.clone()),
         ("Trim, repeats", format!("{}, {}", jury.trim, jury.repeats)),
         ("Window", jury.window.map_or("none".into(), |window| json!(window).to_string())),
-        (
-            "Tasks made by",
-            suite.recipe.as_ref().map_or("typed".into(), |recipe| recipe.writer.clone()),
-        ),
+        ("Tasks made by", writer.into()),
         ("Suite hash", suite.hash.clone()),
         ("Suite protocol", suite.protocol.clone()),
         ("Surface hash", report.surface.hash.clone()),
@@ -226,13 +192,8 @@ fn configuration(report: &Report) -> Section {
         ("Scanner", report.scanner.to_string()),
         ("Written", report.created_at.clone()),
     ];
-    Section::new(
-        "Configuration",
-        [
-            Block::table(["Judge", "Model", "Settings", "Hashes"], jury.judges.iter().map(row)),
-            Block::facts(facts),
-        ],
-    )
+    let table = Block::table(["Judge", "Model", "Settings", "Hashes"], jury.judges.iter().map(row));
+    Section::new("Configuration", [table, Block::facts(facts)])
 }
 
 fn limits(report: &Report) -> Section {
@@ -240,11 +201,9 @@ fn limits(report: &Report) -> Section {
         "The score says how legible the declarations are to this jury on these tasks. No tool was called, so it does not say whether one works.",
         "It compares only with scores from the same jury and kind of suite, on surfaces of a similar size.",
     ];
-    let circle = report
-        .suite
-        .recipe
-        .as_ref()
-        .map(|_| own("The tasks were written from the surface that they test."));
+    let is_generated = report.suite.recipe.is_some();
+    let circle =
+        is_generated.then(|| own("The tasks were written from the surface that they test."));
     let gaps = report.suite.gaps.first().map(|first| {
         own("The tasks fall short for ")
             .names(report.suite.gaps.iter().map(|gap| &gap.tool), 5)

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::Docket;
+use super::ReportIndex;
+use crate::base::text::count;
 use crate::jury::Outcome;
 use crate::lint::{Basis, Defect, Severity};
-use crate::render::sheet::{Block, Line, Section, Tone, name, own, quote, tag};
+use crate::render::sheet::{Block, Line, Section, Tone, name, own, tag};
 use crate::render::{defects, findings};
-use crate::score::{Category, ToolScore, rubric};
-use crate::text::count;
+use crate::score::{Category, ToolScore};
 
 const SHOWN: usize = 3;
 
@@ -20,29 +20,26 @@ struct Priority {
     how: Line,
 }
 
-pub fn section(docket: &Docket) -> Section {
-    let categories = docket.report.score.categories.named();
+pub fn section(index: &ReportIndex) -> Section {
+    let categories = index.report.score.categories.named();
     let measured: f64 =
         categories.iter().filter(|(_, it)| it.value.is_some()).map(|(_, it)| it.weight).sum();
     let mut all =
-        [tools(docket), rules(docket), restraint(docket)].into_iter().flatten().collect_vec();
+        [tools(index), rules(index), restraint(index)].into_iter().flatten().collect_vec();
     all.iter_mut().for_each(|priority| priority.points /= measured);
     all.retain(|priority| priority.points >= 0.05);
     all.sort_by(|a, b| b.points.total_cmp(&a.points));
     let step = |it: Priority| {
         [tag(format!("+{:.1}", it.points), Tone::Good).own(" ").then(it.what), it.how]
     };
-    let note = own(
-        "Each figure is what the score would gain if that were put right and nothing else moved.",
-    );
-    Section::new(
-        "Fix first",
-        [Block::Steps(all.into_iter().take(SHOWN).map(step).collect()), Block::Note(note)],
-    )
+    let note =
+        "Each figure is what the score would gain if that were put right and nothing else moved.";
+    let steps = Block::Steps(all.into_iter().take(SHOWN).map(step).collect());
+    Section::new("Fix first", [steps, Block::Note(own(note))])
 }
 
-fn tools(docket: &Docket) -> Vec<Priority> {
-    let score = &docket.report.score;
+fn tools(index: &ReportIndex) -> Vec<Priority> {
+    let score = &index.report.score;
     let worth = |category: Category, of: fn(&ToolScore) -> Option<f64>| {
         let each = category.weight / score.tools.iter().filter_map(of).count().max(1) as f64;
         move |tool: &ToolScore| of(tool).map_or(0.0, |value| each * (100.0 - value))
@@ -53,17 +50,13 @@ fn tools(docket: &Docket) -> Vec<Priority> {
         let chosen = tool.selection?;
         let lost_in_arguments = tool.arguments.map_or(0.0, |right| chosen - right);
         let (what, how) = if lost_in_arguments > 100.0 - chosen {
-            let wrong = docket.tasks(Some(&tool.name)).iter().flat_map(|task| docket.counted(task));
-            let reason = wrong
-                .filter(|ballot| ballot.outcome == Outcome::WrongArguments)
-                .find_map(|ballot| ballot.reason.as_ref());
-            let advice = own("Say what each parameter takes.");
-            (
-                own(format!(" got right arguments on {:.0}% of its ballots.", tool.arguments?)),
-                reason.map_or(advice.clone(), |reason| {
-                    advice.own(" One mistake: ").then(quote(reason))
-                }),
-            )
+            let counted = index.counted_for(Some(&tool.name));
+            let mut wrong = counted.filter(|ballot| ballot.outcome == Outcome::WrongArguments);
+            let mut how = own("Say what each parameter takes.");
+            if let Some(reason) = wrong.find_map(|ballot| ballot.reason.as_ref()) {
+                how = how.own(" One mistake: ").quote(reason);
+            }
+            (own(format!(" got right arguments on {:.0}% of its ballots.", tool.arguments?)), how)
         } else {
             let mut what = own(format!(" was chosen on {chosen:.0}% of its ballots"));
             if let Some(rival) = tool.confused_with.first() {
@@ -73,26 +66,20 @@ fn tools(docket: &Docket) -> Vec<Priority> {
                 defect.severity < Severity::Note
                     && ["/name", "/description"].contains(&&*defect.pointer)
             };
-            let cause = docket
-                .defects(&tool.name)
-                .iter()
-                .filter(is_cause)
-                .min_by_key(|defect| defect.basis != Basis::Declared);
+            let causes = index.defects(&tool.name).iter().filter(is_cause);
+            let cause = causes.min_by_key(|defect| defect.basis != Basis::Declared);
             let advice =
                 own("Say in its name and first sentence what it does that its neighbours do not.");
             (what.own("."), cause.map_or(advice, |defect| defects::fix(defect)))
         };
-        Some(Priority {
-            points: selection(tool) + arguments(tool),
-            what: name(&tool.name).then(what),
-            how,
-        })
+        let points = selection(tool) + arguments(tool);
+        Some(Priority { points, what: name(&tool.name).then(what), how })
     };
     score.tools.iter().filter_map(priority).collect()
 }
 
-fn rules(docket: &Docket) -> Vec<Priority> {
-    let score = &docket.report.score;
+fn rules(index: &ReportIndex) -> Vec<Priority> {
+    let score = &index.report.score;
     let priority = |mut found: Vec<&Defect>| {
         found.retain(|defect| defect.basis == Basis::Declared && defect.waived.is_none());
         let (first, counts) =
@@ -100,28 +87,25 @@ fn rules(docket: &Docket) -> Vec<Priority> {
         let gain = |tool: &ToolScore| {
             let findings =
                 [None, Some(&*tool.name)].iter().filter_map(|key| counts.get(key)).sum::<usize>();
-            let left = 100.0 / tool.declaration - findings as f64 * rubric::cost(first.severity);
+            let left = 100.0 / tool.declaration
+                - findings as f64 * index.report.rubric.formulas().cost(first.severity);
             100.0 / left.max(1.0) - tool.declaration
         };
         let mean = score.tools.iter().map(gain).sum::<f64>() / score.tools.len() as f64;
         let mut what = own(format!("{} of ", count(found.len(), "finding"))).name(&first.rule);
         if first.tool.is_some() {
-            what = what
-                .own(", in ")
-                .names(found.iter().filter_map(|defect| defect.tool.as_ref()).unique(), 2);
+            let tools = found.iter().filter_map(|defect| defect.tool.as_ref()).unique();
+            what = what.own(", in ").names(tools, 2);
         }
-        Some(Priority {
-            points: score.categories.declaration.weight * mean,
-            what: what.own("."),
-            how: defects::fix(first),
-        })
+        let points = score.categories.declaration.weight * mean;
+        Some(Priority { points, what: what.own("."), how: defects::fix(first) })
     };
-    findings::by_rule(&docket.report.defects).into_iter().filter_map(priority).collect()
+    findings::by_rule(&index.report.defects).into_iter().filter_map(priority).collect()
 }
 
-fn restraint(docket: &Docket) -> Vec<Priority> {
-    let category = docket.report.score.categories.restraint;
-    let ballots = docket.tasks(None).iter().flat_map(|task| docket.counted(task)).collect_vec();
+fn restraint(index: &ReportIndex) -> Vec<Priority> {
+    let category = index.report.score.categories.restraint;
+    let ballots = index.counted_for(None).collect_vec();
     let unwanted = ballots.iter().filter(|ballot| ballot.outcome == Outcome::Unwanted);
     let drawn: HashMap<_, _> = unwanted.filter_map(|ballot| ballot.tool.as_ref()).counts();
     let priority = |(tool, calls): (&String, usize)| Priority {

@@ -8,29 +8,23 @@ use maud::{Markup, html};
 use serde_json::{Value, json};
 use similar::ChangeTag;
 
-use super::Docket;
-use super::docket::NO_CALL;
+use super::ReportIndex;
+use super::index::NO_CALL;
+use crate::base::text::count;
 use crate::jury::{Ballot, Outcome};
 use crate::render::sheet::html::Foreign;
-use crate::render::sheet::{Block, Line, Section, Tone, gauge, name, own, quote, tag};
+use crate::render::sheet::{Block, Line, Section, Tone, gauge, name, own, tag};
 use crate::render::style::label;
 use crate::render::{defects, suggestions};
+use crate::report::suggestion::{Suggestion, Verdict};
 use crate::score::ToolScore;
-use crate::suggest::{Suggestion, Verdict};
 use crate::suite::{Task, View};
 use crate::surface::Tool;
-use crate::text::count;
 
-pub fn section(docket: &Docket) -> Section {
-    let report = docket.report;
-    let declared: HashMap<_, _> = report
-        .surface
-        .tools
-        .iter()
-        .enumerate()
-        .rev()
-        .map(|(at, tool)| (tool.name(), (at, tool)))
-        .collect();
+pub fn section(index: &ReportIndex) -> Section {
+    let report = index.report;
+    let last_first = report.surface.tools.iter().enumerate().rev();
+    let declared: HashMap<_, _> = last_first.map(|(at, tool)| (tool.name(), (at, tool))).collect();
     let suggested = report.suggestions.iter().into_group_map_by(|suggestion| &*suggestion.tool);
     let list = html! {
         form.controls hidden {
@@ -47,38 +41,34 @@ pub fn section(docket: &Docket) -> Section {
             @for heading in ["Tool", "Chosen", "Arguments", "Declaration", "Confused with"] { span { (heading) } }
         }
         div {
-            @for tool in docket.worst_first() {
+            @for tool in index.worst_first() {
                 @if let Some((position, declaration)) = declared.get(&*tool.name) {
-                    (row(docket, tool, *position, declaration, suggested.get(&*tool.name).map_or(&[], Vec::as_slice)))
+                    (row(index, tool, *position, declaration, suggested.get(&*tool.name).map_or(&[], Vec::as_slice)))
                 }
             }
-            (no_call_row(docket))
+            (no_call_row(index))
         }
     };
     Section::new("Tools", [Block::Page(list)])
 }
 
-fn has_mistakes(docket: &Docket, tool: Option<&str>) -> bool {
-    docket
-        .tasks(tool)
-        .iter()
-        .flat_map(|task| docket.counted(task))
-        .any(|ballot| ballot.outcome.is_mistake())
+fn has_mistakes(index: &ReportIndex, tool: Option<&str>) -> bool {
+    index.counted_for(tool).any(|ballot| ballot.outcome.is_mistake())
 }
 
 fn row(
-    docket: &Docket,
+    index: &ReportIndex,
     tool: &ToolScore,
     position: usize,
     declaration: &Tool,
     suggested: &[&Suggestion],
 ) -> Markup {
-    let (name, found) = (Some(&*tool.name), docket.defects(&tool.name));
+    let (name, found) = (Some(&*tool.name), index.defects(&tool.name));
     let share =
         |value: Option<f64>| if value.is_some() { gauge(value, None, "") } else { own("–") };
     let rivals = Line::default().names(tool.confused_with.iter().map(|rival| &rival.tool), 1);
     html! {
-        details.tool id=(docket.anchor(name)) data-position=(position) data-flawed[has_mistakes(docket, name)] {
+        details.tool id=(index.anchor(name)) data-position=(position) data-flawed[has_mistakes(index, name)] {
             summary {
                 code.searched { (Foreign(&tool.name)) }
                 span data-label="Chosen" { (gauge(tool.selection, None, "not tested")) }
@@ -95,21 +85,21 @@ fn row(
                     (defects::listed(found, false))
                 }
                 @for suggestion in suggested { (rewrite(suggestion, declaration)) }
-                (tasks(docket, name))
+                (tasks(index, name))
             }
         }
     }
 }
 
-fn no_call_row(docket: &Docket) -> Markup {
+fn no_call_row(index: &ReportIndex) -> Markup {
     html! {
-        @if !docket.tasks(None).is_empty() {
-            details.tool id=(docket.anchor(None)) data-position=(docket.report.surface.tools.len()) data-flawed[has_mistakes(docket, None)] {
+        @if !index.tasks(None).is_empty() {
+            details.tool id=(index.anchor(None)) data-position=(index.report.surface.tools.len()) data-flawed[has_mistakes(index, None)] {
                 summary {
                     code.searched { (NO_CALL) }
-                    span data-label="Restraint" { (gauge(docket.report.score.categories.restraint.value, None, "not measured")) }
+                    span data-label="Restraint" { (gauge(index.report.score.categories.restraint.value, None, "not measured")) }
                 }
-                div { (tasks(docket, None)) }
+                div { (tasks(index, None)) }
             }
         }
     }
@@ -137,17 +127,17 @@ fn rewrite(suggestion: &Suggestion, tool: &Tool) -> Markup {
     }
 }
 
-fn tasks(docket: &Docket, tool: Option<&str>) -> Markup {
-    let tasks = docket.tasks(tool);
+fn tasks(index: &ReportIndex, tool: Option<&str>) -> Markup {
+    let tasks = index.tasks(tool);
     html! {
         h3 { (count(tasks.len(), "task")) }
         @for task in tasks {
-            @let (right, all) = docket.tally(task);
+            @let (right, all) = index.tally(task);
             @let tone = if all == 0 { Tone::Quiet } else { Tone::of(100.0 * right as f64 / all as f64) };
             details.task {
                 summary { (tag(format!("{right} of {all}"), tone)) " " (Foreign(&task.request)) }
-                p.note { (expectation(task, docket.report.is_screening())) }
-                (answers(docket, task))
+                p.note { (expectation(task, index.report.is_screening())) }
+                (answers(index, task))
             }
         }
     }
@@ -162,10 +152,8 @@ fn call(tool: Option<&str>, arguments: Option<&serde_json::Map<String, Value>>) 
 }
 
 fn expectation(task: &Task, is_screening: bool) -> Line {
-    let answers = task
-        .expect
-        .answers()
-        .map(|(tool, arguments)| call(tool, arguments.filter(|_| !is_screening)));
+    let answers = task.expect.answers();
+    let answers = answers.map(|(tool, arguments)| call(tool, arguments.filter(|_| !is_screening)));
     let answers = answers.reduce(|all, next| all.own(" or ").then(next)).unwrap_or_default();
     own("Task ").name(&task.id).own(" expects ").then(answers).own(match task.view {
         View::Full => ".",
@@ -177,17 +165,15 @@ fn expectation(task: &Task, is_screening: bool) -> Line {
 }
 
 /// Judges who answered alike share a row.
-fn answers(docket: &Docket, task: &Task) -> Block {
+fn answers(index: &ReportIndex, task: &Task) -> Block {
     let mut alike = IndexMap::<_, Vec<&Ballot>>::new();
-    for it in docket.ballots(task) {
-        alike
-            .entry(json!([it.outcome, it.tool, it.arguments, it.reason, it.text]).to_string())
-            .or_default()
-            .push(it);
+    for it in index.ballots(task) {
+        let answer = json!([it.outcome, it.tool, it.arguments, it.reason, it.text]).to_string();
+        alike.entry(answer).or_default().push(it);
     }
     let row = |ballots: Vec<&Ballot>| {
         let first = ballots[0];
-        let judges = ballots.iter().chunk_by(|ballot| (&ballot.judge, docket.is_kept(ballot)));
+        let judges = ballots.iter().chunk_by(|ballot| (&ballot.judge, index.is_kept(ballot)));
         let judges = judges.into_iter().map(|((judge, is_kept), repeats)| {
             let times =
                 Some(repeats.count()).filter(|times| *times > 1).map(|times| format!(" ×{times}"));
@@ -206,9 +192,8 @@ fn answers(docket: &Docket, task: &Task) -> Block {
         if let Some(said) = &first.text {
             answer = answer.own(" “").quote(said).own("”");
         }
-        let outcome = tag(label(first.outcome).replace('-', " "), tone)
-            .own(" ")
-            .then(quote(first.reason.as_deref().unwrap_or_default()));
+        let reason = first.reason.as_deref().unwrap_or_default();
+        let outcome = tag(label(first.outcome).replace('-', " "), tone).own(" ").quote(reason);
         [judges.reduce(|all, next| all.own(", ").then(next)).unwrap_or_default(), answer, outcome]
     };
     Block::table(["Judges", "Gave", "Outcome"], alike.into_values().map(row))

@@ -52,10 +52,8 @@ fn block(block: &Block) -> Option<String> {
             steps.iter().take(MOST_ROWS).zip(1..).map(step).join("") + &more(steps.len())
         }
         Block::Table(headings, rows) => {
-            table_of(
-                headings,
-                rows.iter().take(MOST_ROWS).map(|row| row.iter().map(line).collect()),
-            ) + &more(rows.len())
+            let shown = rows.iter().take(MOST_ROWS).map(|row| row.iter().map(line).collect());
+            table_of(headings, shown) + &more(rows.len())
         }
         Block::Commands(commands) => format!("```sh\n{commands}\n```\n"),
         Block::Page(_) => return None,

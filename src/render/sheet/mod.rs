@@ -119,11 +119,7 @@ impl Line {
     }
 
     /// The first few, and how many more there are.
-    pub fn names<T: ToString>(
-        mut self,
-        untrusted: impl IntoIterator<Item = T>,
-        most: usize,
-    ) -> Self {
+    pub fn names(mut self, untrusted: impl IntoIterator<Item: ToString>, most: usize) -> Self {
         let mut names = untrusted.into_iter();
         for (index, name) in names.by_ref().take(most).enumerate() {
             self = self.own(if index > 0 { ", " } else { "" }).name(name);
@@ -145,10 +141,17 @@ impl Line {
     }
 }
 
+impl Mark {
+    pub fn out_of_100(grade: String, value: f64) -> Self {
+        let figure = format!("{} / 100", super::style::figure(value));
+        Self { grade, figure, caveat: None, tone: Tone::of(value) }
+    }
+}
+
 impl Tone {
     pub fn of(score: f64) -> Self {
-        use crate::score::Grade;
-        match Grade::of(score) {
+        use crate::score::{Grade, rubric};
+        match rubric::DEFAULT.grade(score) {
             Grade::A | Grade::B => Self::Good,
             Grade::C | Grade::D => Self::Fair,
             Grade::F => Self::Poor,

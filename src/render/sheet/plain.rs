@@ -10,10 +10,8 @@ pub fn text(sheet: &Sheet) -> String {
     let mut text = format!("{}: {}\n", sheet.kind, foreign(&sheet.subject, 100));
     if let Some(Mark { grade, figure, caveat, tone }) = &sheet.mark {
         let caveat = caveat.map(|caveat| paint(CAUTION, format!("  {caveat}"))).unwrap_or_default();
-        text += &format!(
-            "\n  {}{caveat}\n\n",
-            paint(of_tone(*tone).bold(), format!("{grade}  {figure}"))
-        );
+        let mark = paint(of_tone(*tone).bold(), format!("{grade}  {figure}"));
+        text += &format!("\n  {mark}{caveat}\n\n");
     }
     text.extend(sheet.lead.iter().map(|it| line(it) + "\n"));
     for section in sheet.sections.iter().filter(|section| !section.is_aside) {
@@ -37,11 +35,10 @@ pub fn block(block: &Block) -> String {
             };
             steps.iter().zip(1..).map(step).collect()
         }
-        Block::Table(headings, rows) => table_of(
-            headings,
-            &Vec::from_iter(rows.iter().map(|row| row.iter().map(line).collect())),
-            100,
-        ),
+        Block::Table(headings, rows) => {
+            let rows = rows.iter().map(|row| row.iter().map(line).collect()).collect_vec();
+            table_of(headings, &rows, 100)
+        }
         Block::Commands(commands) => format!("{commands}\n"),
         Block::Page(_) => String::new(),
     }

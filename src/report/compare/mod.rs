@@ -10,7 +10,7 @@ use serde::Serialize;
 pub use paired::{Flip, Paired};
 
 use super::Stored;
-use crate::digest;
+use crate::base::digest;
 use crate::jury::discrepancy::{self, Discrepancy};
 use crate::lint::Basis;
 use crate::score::{self, Categories, Grade};

@@ -5,7 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::digest;
+use crate::base::digest;
 use crate::jury::{Ballot, Outcome};
 use crate::report::Stored;
 use crate::score::Evidence;

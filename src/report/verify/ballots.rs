@@ -5,12 +5,13 @@ use std::collections::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::Mismatch;
-use crate::jury::{Ballot, Matcher, Status};
+use crate::jury::{Ballot, Status};
 use crate::score::Evidence;
+use crate::suite::Matcher;
 
 pub fn check(evidence: &Evidence, at: &str) -> Vec<Mismatch> {
     let Evidence { surface, suite, jury, ballots, .. } = *evidence;
-    let matcher = Matcher::new(surface);
+    let matcher = Matcher::new(surface, evidence.rubric.matching);
     let tasks: HashMap<_, _> = suite.tasks.iter().map(|task| (&task.id, task)).collect();
     let judges: HashMap<_, _> = jury.judges.iter().map(|judge| (&judge.id, judge)).collect();
     let fault = |(index, ballot): (usize, &Ballot)| {
@@ -36,7 +37,7 @@ pub fn check(evidence: &Evidence, at: &str) -> Vec<Mismatch> {
         // Leaving the arguments out must not spare them from being judged.
         let filled = (judge.fills_arguments && ballot.arguments.is_none())
             .then(|| Ballot { arguments: Some(Default::default()), ..ballot.clone() });
-        let (outcome, _) = matcher.outcome(filled.as_ref().unwrap_or(ballot), task);
+        let (outcome, _) = filled.as_ref().unwrap_or(ballot).outcome_under(task, &matcher);
         (outcome != ballot.outcome)
             .then(|| Mismatch::new(format!("{at}/{index}/outcome"), ballot.outcome, outcome))
     };

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Mismatch;
-use crate::document::child_pointer;
+use crate::base::document::child_pointer;
 
 /// Two programs may round a sixth decimal differently.
 const TOLERANCE: f64 = 1.5e-6;

@@ -6,17 +6,15 @@ pub mod figures;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::any::unknown_rubric;
 use super::ranking::Entry;
-use super::{Recomputable, Report, Rubric, Scanner, Stored};
-use crate::digest;
-use crate::error::Result;
+use super::suggestion::Trial;
+use super::{Report, Scanner, Stored};
+use crate::base::{Error, Result, digest, text};
 use crate::jury::{ballots_hash, fingerprint};
-use crate::lint::{self, Defect, RULESET, Scan};
-use crate::score;
-use crate::suggest::Trial;
+use crate::lint::{self, Defect, Polled, RULESET};
+use crate::score::provisional::{self, Reason};
+use crate::score::{self, Evidence};
 use crate::suite::{Suite, TYPED};
-use crate::text;
 
 /// Something that the report states, and what it should be.
 #[derive(Serialize)]
@@ -26,20 +24,45 @@ pub struct Mismatch {
     pub recomputed: Value,
 }
 
+/// What `verify`, `sign` and `rank` need from a report.
+pub trait Recomputable {
+    /// An error means that this version cannot tell.
+    fn mismatches(&self) -> Result<Vec<Mismatch>>;
+    /// The result, and what was recomputed.
+    fn summary(&self) -> String;
+    /// What even a verified report does not show.
+    fn unproven(&self) -> Vec<String>;
+    fn entry(&self) -> Entry;
+}
+
+pub fn unknown_rubric(stated: &str, known: &str) -> Result<()> {
+    if stated == known {
+        return Ok(());
+    }
+    let cause = format!(
+        "was scored under rubric {}, and this tooljury knows {known}",
+        text::clip(stated, 40)
+    );
+    Err(Error::input(cause).fix("upgrade tooljury"))
+}
+
 /// Causes before their effects: hashes, ballots, findings, figures.
 fn verify(stored: &Stored) -> Result<Vec<Mismatch>> {
-    let (report, known) = (&stored.report, Rubric::current());
-    unknown_rubric(&report.rubric.version, &known.version)?;
-    let checked_findings = report.rubric.ruleset == known.ruleset;
+    let (report, evidence) = (&stored.report, stored.evidence());
+    unknown_rubric(&report.rubric.version, evidence.rubric.version)?;
+    let checked_findings = report.rubric.ruleset == RULESET;
     let ((mut mismatches, of_ballots), (of_findings, score)) = rayon::join(
-        || (hashes(stored), ballots::check(&stored.evidence(), "/ballots")),
-        || (checked_findings.then(|| findings(stored)), score::compute(&stored.evidence())),
+        || (hashes(stored), ballots::check(&evidence, "/ballots")),
+        || (checked_findings.then(|| findings(stored)), score::compute(&evidence)),
     );
     mismatches.extend(of_ballots.into_iter().chain(of_findings.into_iter().flatten()));
 
     let mut recomputed = score;
-    // The wording of a reason is a scanner's own, and the rest of these it may leave out.
-    if report.scanner.name != Scanner::this().name {
+    // Another scanner has its own words for a reason, and may leave out the rest of these.
+    let stated_reasons = report.score.provisional_reasons.iter().map(|it| Reason::of_sentence(it));
+    if report.scanner.name != Scanner::this().name
+        || stated_reasons.eq(provisional::reasons(&evidence, &recomputed).into_iter().map(Some))
+    {
         recomputed.provisional_reasons.clone_from(&report.score.provisional_reasons);
     }
     let (mut stated, mut recomputed) = (json!(report.score), json!(recomputed));
@@ -84,8 +107,9 @@ fn hashes(stored: &Stored) -> Vec<Mismatch> {
 
 /// Order, wording, file positions and waivers are not a ruleset's to decide.
 fn findings(stored: &Stored) -> Vec<Mismatch> {
-    let report = &stored.report;
-    let scan = Scan { suite: &report.suite, jury: &report.jury, ballots: &report.ballots };
+    let (report, Evidence { rubric, suite, jury, ballots, .. }) =
+        (&stored.report, stored.evidence());
+    let scan = Polled { suite, jury, ballots, matching: rubric.matching };
     let essence = |defect: &Defect| {
         let Defect { rule, tool, pointer, basis, severity, confidence, ballots, .. } = defect;
         let mut ballots = Vec::from_iter(ballots.iter().map(|id| (&id.task, &id.judge, id.repeat)));
@@ -115,6 +139,7 @@ fn findings(stored: &Stored) -> Vec<Mismatch> {
 
 fn trials(stored: &Stored) -> Vec<Mismatch> {
     let (mut mismatches, positions) = (Vec::new(), stored.surface.positions());
+    let rubric = stored.report.rubric.formulas();
     for (index, suggestion) in stored.report.suggestions.iter().enumerate() {
         let at = format!("/suggestions/{index}");
         let position = positions.get(suggestion.tool.as_str());
@@ -135,7 +160,8 @@ fn trials(stored: &Stored) -> Vec<Mismatch> {
         for (surface, ballots, run) in
             [(&stored.surface, &trial.before, "before"), (&changed, &trial.after, "after")]
         {
-            let evidence = score::Evidence {
+            let evidence = Evidence {
+                rubric,
                 surface,
                 suite: &suite,
                 jury: &trial.jury,
@@ -145,8 +171,14 @@ fn trials(stored: &Stored) -> Vec<Mismatch> {
             mismatches.extend(ballots::check(&evidence, &format!("{at}/trial/{run}")));
         }
         let ballots = [trial.before.clone(), trial.after.clone()];
-        let again =
-            Trial::judge(&stored.surface, &suggestion.tool, suite, trial.jury.clone(), ballots);
+        let again = Trial::judge(
+            rubric,
+            &stored.surface,
+            &suggestion.tool,
+            suite,
+            trial.jury.clone(),
+            ballots,
+        );
         figures::compare(&format!("{at}/trial"), &json!(trial), &json!(again), &mut mismatches);
     }
     mismatches

@@ -5,13 +5,12 @@ use serde_json::{Map, Value};
 
 use super::filters::{self, Verdict};
 use super::prompts::{self, STYLES};
-use crate::digest;
-use crate::json_schema::Shape;
+use crate::base::text::words;
+use crate::base::{Shape, digest};
 use crate::model::embedded;
 use crate::suite::draw::Drawer;
 use crate::suite::{Kind, Task, View, plausible};
 use crate::surface::{Surface, Tool};
-use crate::text::words;
 
 /// The surface, as the writer's assignments need it.
 pub struct Material<'a> {
@@ -125,10 +124,7 @@ fn omissible(tool: &Tool) -> Vec<&str> {
             let declared = declared.clone().with_all_branches();
             let about = declared.text("description").unwrap_or_default().to_lowercase();
             ["default", "enum", "const"].iter().all(|keyword| declared.get(keyword).is_none())
-                && declared
-                    .types()
-                    .iter()
-                    .any(|kind| words::is_among(kind, "string integer number"))
+                && declared.types().iter().any(|it| words::is_among(it, "string integer number"))
                 && !about.contains("default")
                 && !plausible::is_free_text(name)
         })

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value};
 
-use crate::document::as_text;
+use crate::base::document::as_text;
+use crate::base::text::{Pattern, words};
 use crate::surface::Tool;
-use crate::text::{Pattern, words};
 
 const LONGEST_REQUEST: usize = 2_000;
 /// A request that has this many words in a row from the description was copied from it.

@@ -13,11 +13,10 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 
 use self::assignment::{Assignment, Material, Slot};
 use super::{Gap, Kind, Plan, Recipe, Suite, Task, off_topic};
-use crate::console::Console;
-use crate::error::{Error, Result};
-use crate::model::{Client, Prepared, Prompt, without_folder};
+use crate::base::text::words;
+use crate::base::{Console, Error, Result};
+use crate::model::{Client, Prepared, Prompt};
 use crate::surface::Surface;
-use crate::text::words;
 
 /// How often one task is written again after a filter has dropped it.
 const ATTEMPTS: usize = 4;
@@ -74,9 +73,9 @@ impl<'a> ModelWriter<'a> {
         let tools: Vec<_> = (0..self.material.tools.len()).filter(is_named).collect();
         let written = self.fill(self.material.call_slots(&tools, count)).await?;
         let gap = |(tool, written): (&usize, &[Written])| {
-            let setbacks: Vec<_> = written.iter().filter_map(|task| task.as_ref().err()).collect();
-            let first = setbacks.first()?;
-            let reason = format!("{} of {count} tasks dropped: {first}", setbacks.len());
+            let failures: Vec<_> = written.iter().filter_map(|task| task.as_ref().err()).collect();
+            let first = failures.first()?;
+            let reason = format!("{} of {count} tasks dropped: {first}", failures.len());
             Some(Gap { tool: self.material.tools[*tool].name().into(), reason })
         };
         let gaps = tools.iter().zip(written.chunks(count)).filter_map(gap).collect();
@@ -151,7 +150,7 @@ impl<'a> ModelWriter<'a> {
     ) -> Result<Vec<Written>> {
         let draft = match draft {
             Ok(draft) => draft,
-            Err(setback) => return Ok(vec![Err(setback)]),
+            Err(reason) => return Ok(vec![Err(reason)]),
         };
         let brief = prompts::rewording(&draft, &assignment.values());
         let reworded = self.ask(&self.reword, &brief, assignment, attempt).await?.ok();
@@ -175,12 +174,10 @@ impl<'a> ModelWriter<'a> {
     }
 }
 
-pub(super) fn recipe(plan: Plan, Client { connection, .. }: &Client) -> Recipe {
-    let scripts = [prompts::DRAFT, prompts::NEAR_MISS, prompts::REWORD];
-    plan.recipe(
-        &without_folder(&connection.model),
-        &(scripts, prompts::STYLES, &connection.settings),
-    )
+pub(super) fn recipe(plan: Plan, writer: &Client) -> Recipe {
+    let (scripts, writer) =
+        ([prompts::DRAFT, prompts::NEAR_MISS, prompts::REWORD], writer.profile());
+    plan.recipe(&writer.model, &(scripts, prompts::STYLES, &writer.settings))
 }
 
 fn unquoted(text: &str) -> &str {

@@ -2,9 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::json_schema::Shape;
+use crate::base::text;
 use crate::surface::Tool;
-use crate::text;
 
 /// Instructions, and earlier turns that show them followed.
 pub type Script = (&'static str, &'static [(&'static str, &'static str)]);
@@ -84,7 +83,7 @@ pub fn call(
     omits: Option<&str>,
     style: &str,
 ) -> String {
-    let declared = Shape::of(tool.input_schema()).with_all_branches().properties();
+    let declared = tool.parameters();
     let about = |name: &str| {
         let description = declared.get(name).and_then(|shape| shape.text("description"));
         (name.to_owned(), Value::from(text::clip(description.unwrap_or_default(), 300)))

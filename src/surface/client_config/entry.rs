@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::base::document;
 use crate::surface::variables;
 
 #[derive(Default)]
@@ -40,10 +41,8 @@ impl Entry {
             disabled_tools: list(server, "disabled_tools")?.unwrap_or_default(),
         };
         if entry.url.is_none() && entry.command.is_empty() {
-            return Err((
-                "has neither a `command` nor a `url`".into(),
-                "give one of them, as a string",
-            ));
+            let cause = "has neither a `command` nor a `url`";
+            return Err((cause.into(), "give one of them, as a string"));
         }
         // Codex names variables where the others write placeholders.
         let bearer = text("bearer_token_env_var")
@@ -52,14 +51,11 @@ impl Entry {
             .into_iter()
             .map(|(header, name)| (header, placeholder(&name)));
         entry.headers.extend(named.chain(bearer));
-        let forwarded = server["env_vars"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(|name| name.as_str().or(name["name"].as_str()));
-        entry
-            .variables
-            .extend(forwarded.map(|name| (name.into(), placeholder(&format!("{name}:-")))));
+        for variable in document::items(&server["env_vars"]) {
+            if let Some(name) = variable.as_str().or(variable["name"].as_str()) {
+                entry.variables.push((name.into(), placeholder(&format!("{name}:-"))));
+            }
+        }
         Ok(entry)
     }
 
@@ -89,10 +85,8 @@ fn scalar(value: &Value) -> Option<String> {
 fn list(server: &Value, field: &str) -> Result<Option<Vec<String>>, Fault> {
     let items = server[field].as_array().and_then(|items| items.iter().map(scalar).collect());
     if items.is_none() && !server[field].is_null() {
-        return Err((
-            format!("has `{field}` that is not a list of strings"),
-            "write it as [\"one\", \"two\"]",
-        ));
+        let cause = format!("has `{field}` that is not a list of strings");
+        return Err((cause, "write it as [\"one\", \"two\"]"));
     }
     Ok(items)
 }
@@ -107,9 +101,7 @@ fn pairs(server: &Value, field: &str) -> Result<Vec<(String, String)>, Fault> {
         fields.map(|(name, value)| Some((name.clone(), scalar(value)?))).collect()
     });
     pairs.ok_or_else(|| {
-        (
-            format!("has `{field}` that does not map names to strings"),
-            "write it as {\"NAME\": \"value\"}",
-        )
+        let cause = format!("has `{field}` that does not map names to strings");
+        (cause, "write it as {\"NAME\": \"value\"}")
     })
 }

@@ -6,12 +6,11 @@ mod preview;
 use std::path::{Path, PathBuf};
 
 use self::entry::Entry;
-use super::mcp::Launch;
 use super::variables::read_env_file;
 use super::{Reader, Surface};
-use crate::document::{Document, child_pointer};
-use crate::error::{Error, Result};
-use crate::{files, text};
+use crate::base::document::child_pointer;
+use crate::base::{About, Document, Error, Result, files, text};
+use crate::transport::process::Launch;
 
 impl Reader<'_> {
     pub(super) async fn read_client_config(
@@ -39,8 +38,7 @@ impl Reader<'_> {
         let mut parts = Vec::new();
         for (name, entry) in entries {
             let listed = self.list_entry(&entry, path).await;
-            let mut part = listed
-                .map_err(|error| error.about(format!("server `{}`", text::clip(name, 80))))?;
+            let mut part = listed.about(format!("server `{}`", text::clip(name, 80)))?;
             part.tools.retain(|tool| entry.offers(tool.name()));
             part.faults.iter_mut().for_each(|fault| fault.source = name.into());
             part.sources[0].name = name.into();
@@ -59,12 +57,8 @@ impl Reader<'_> {
             let is_enabled = value["disabled"] != true && value["enabled"] != false;
             if wanted.contains(name) || (wanted.is_empty() && is_enabled) {
                 let entry = Entry::read(value).map_err(|(cause, fix)| {
-                    document
-                        .error_at(
-                            &child_pointer(at, name),
-                            format!("server `{}` {cause}", text::clip(name, 80)),
-                        )
-                        .fix(fix)
+                    let cause = format!("server `{}` {cause}", text::clip(name, 80));
+                    document.error_at(&child_pointer(at, name), cause).fix(fix)
                 })?;
                 self.servers_found.insert(name.clone());
                 chosen.push((name.as_str(), entry));
@@ -91,11 +85,7 @@ impl Reader<'_> {
         }
         let mut launch = Launch {
             program: expand(&entry.command)?,
-            arguments: entry
-                .arguments
-                .iter()
-                .map(|argument| expand(argument))
-                .collect::<Result<_>>()?,
+            arguments: entry.arguments.iter().map(|it| expand(it)).collect::<Result<_>>()?,
             variables: Vec::new(),
             folder: Some(workspace.join(expand(&entry.folder)?)),
         };

@@ -2,10 +2,12 @@
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex::{Captures, Regex};
 
 use super::entry::Entry;
-use crate::secrets::{REDACTED, Secrets};
+use crate::base::Secrets;
+use crate::base::secrets::REDACTED;
 
 /// A person at a terminal needs the whole command to consent to it, so only what stands where
 /// credentials stand is hidden. In a log, anything that looks like a token is hidden too.
@@ -21,25 +23,15 @@ pub fn of(entry: &Entry, is_interactive: bool) -> String {
     };
     let mut line = match &entry.url {
         Some(url) => hosts_only(url),
-        None => [&entry.command]
-            .into_iter()
-            .chain(&entry.arguments)
-            .map(shown)
-            .collect::<Vec<_>>()
-            .join(" "),
+        None => [&entry.command].into_iter().chain(&entry.arguments).map(shown).join(" "),
     };
     let names =
         |pairs: &[(String, String)]| pairs.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>();
+    let mut variables = names(&entry.variables);
+    variables.extend(entry.env_file.iter().map(|file| format!("those of {file}")));
     let notes = [
         ("in", Vec::from_iter(Some(shown(&entry.folder)).filter(|folder| !folder.is_empty()))),
-        (
-            "sets",
-            [
-                names(&entry.variables),
-                entry.env_file.iter().map(|file| format!("those of {file}")).collect(),
-            ]
-            .concat(),
-        ),
+        ("sets", variables),
         ("sends", names(&entry.headers)),
         ("reads", entry.reads().into_iter().map(|name| format!("${name}")).collect()),
     ];

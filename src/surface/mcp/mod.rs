@@ -1,28 +1,16 @@
 //! Listing the tools of a live MCP server. `list_stdio` and `list_http`, which are all that a scan uses, call none.
 
-mod events;
-mod legacy_sse;
-mod session;
-mod stdio;
-mod streamable;
-mod transport;
+mod listing;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
-pub use stdio::Launch;
-pub use transport::Failure;
-
-use self::legacy_sse::LegacySse;
-use self::session::{Opening, Session};
-use self::stdio::Stdio;
-use self::streamable::Streamable;
-use super::remote::{Rejection, Remote};
 use super::{FaultKind, Source, SourceKind, Surface};
-use crate::error::Result;
-use crate::secrets::Secrets;
-use crate::text;
+use crate::base::{Result, Secrets, text};
+use crate::transport::mcp::{Failure, LegacySse, Opening, Session, Stdio, Streamable, Transport};
+use crate::transport::process::Launch;
+use crate::transport::remote::{Rejection, Remote};
 
 /// Given the listing, the tool to call and its arguments.
 pub type Choose<'a> = &'a (dyn Fn(&Surface) -> Option<(String, Map<String, Value>)> + Sync);
@@ -66,18 +54,18 @@ pub async fn visit_stdio(
         let mut server = Stdio::start(launch, withheld, secrets)?;
         let source = Source::new(launch.label(), SourceKind::McpStdio);
         let mut session = Session::new(&mut server, timeout);
-        let listed = session.visit(source, opening, choose).await;
-        let was_open = session.is_open();
-        let remains = server.stop().await;
+        let listed = visit(&mut session, source, opening, choose).await;
+        let was_open = session.is_open;
+        let stopped = server.stop().await;
         match listed {
             // Some older servers crash on a method that they do not know.
             Err(Failure::Closed) if opening == Opening::Discover && !was_open => {
                 opening = Opening::Initialize;
             }
-            Err(failure) => return Err(remains.explain(failure, secrets)),
+            Err(failure) => return Err(stopped.explain(failure, secrets)),
             Ok(mut visit) => {
-                if remains.stray_lines > 0 {
-                    let lines = text::count(remains.stray_lines, "line");
+                if stopped.stray_lines > 0 {
+                    let lines = text::count(stopped.stray_lines, "line");
                     let detail =
                         format!("the server wrote {lines} to standard output outside the protocol");
                     visit.surface.fault(FaultKind::Protocol, detail, None);
@@ -96,10 +84,9 @@ pub async fn visit_http(
 ) -> Result<Visit, Failure> {
     let mut server = Streamable::new(remote);
     let mut session = Session::new(&mut server, remote.timeout);
-    let listed = session
-        .visit(Source::new(remote.host(), SourceKind::McpHttp), Opening::Discover, choose)
-        .await;
-    let was_open = session.is_open();
+    let source = Source::new(remote.host(), SourceKind::McpHttp);
+    let listed = visit(&mut session, source, Opening::Discover, choose).await;
+    let was_open = session.is_open;
     server.close(secrets).await;
     match listed {
         Err(
@@ -108,10 +95,29 @@ pub async fn visit_http(
         Err(failure) if !was_open => {
             let mut server = LegacySse::connect(remote, secrets).await?.ok_or(failure)?;
             let source = Source::new(remote.host(), SourceKind::McpSse);
-            Session::new(&mut server, remote.timeout)
-                .visit(source, Opening::Initialize, choose)
-                .await
+            let mut session = Session::new(&mut server, remote.timeout);
+            visit(&mut session, source, Opening::Initialize, choose).await
         }
         listed => listed,
     }
+}
+
+async fn visit(
+    session: &mut Session<'_, impl Transport>,
+    source: Source,
+    opening: Opening,
+    choose: Choose<'_>,
+) -> Result<Visit, Failure> {
+    let about = session.open(opening).await?;
+    let started = Instant::now();
+    let surface = listing::list(session, source, &about).await?;
+    let mut visit = Visit { listing_time: started.elapsed(), about, call: None, surface };
+    if let Some((tool, arguments)) = choose(&visit.surface) {
+        let started = Instant::now();
+        let result = session
+            .request("tools/call", json!({"name": tool, "arguments": arguments}), session.timeout)
+            .await;
+        visit.call = Some(Call { tool, result, elapsed: started.elapsed() });
+    }
+    Ok(visit)
 }

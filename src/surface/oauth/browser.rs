@@ -14,10 +14,8 @@ use url::Url;
 use super::discovery::{Authority, refused};
 use super::grants::{self, Credentials};
 use super::store::Stored;
-use crate::console::Console;
-use crate::error::{Error, Result};
-use crate::http;
-use crate::secrets::Secrets;
+use crate::base::{Console, Error, Result, Secrets};
+use crate::transport::http;
 
 const PATIENCE: Duration = Duration::from_secs(300);
 const MAX_REQUEST_BYTES: u64 = 64 << 10;

@@ -8,9 +8,9 @@ use serde_json::Value;
 use url::{Host, Url};
 
 use super::grants::Credentials;
-use crate::error::{Error, Result};
-use crate::surface::remote::Remote;
-use crate::{document, http};
+use crate::base::{Error, Result, document};
+use crate::transport::http;
+use crate::transport::remote::Remote;
 
 pub struct Authority {
     metadata: Value,
@@ -27,10 +27,9 @@ impl Authority {
         let server = &remote.url;
         let announced =
             parameter(challenge, "resource_metadata").and_then(|url| server.join(&url).ok());
-        let candidates = announced.into_iter().chain(
-            [true, false]
-                .map(|with_path| well_known(server, "oauth-protected-resource", with_path)),
-        );
+        let name = "oauth-protected-resource";
+        let usual = [true, false].map(|with_path| well_known(server, name, with_path));
+        let candidates = announced.into_iter().chain(usual);
         let about_server = first_document(candidates, remote).await?.unwrap_or_default();
 
         // Under the 2025-03-26 revision a server is its own authorisation server.
@@ -39,22 +38,18 @@ impl Authority {
         let issuer_url = Url::parse(issuer)
             .map_err(|_| refused("names an authorisation server that is not a URL"))?;
         let mut appended = issuer_url.clone();
-        appended.set_path(&format!(
-            "{}/.well-known/openid-configuration",
-            issuer_url.path().trim_end_matches('/')
-        ));
+        let base = issuer_url.path().trim_end_matches('/');
+        appended.set_path(&format!("{base}/.well-known/openid-configuration"));
         let inserted = ["oauth-authorization-server", "openid-configuration"]
             .map(|name| well_known(&issuer_url, name, true));
         let Some(metadata) = first_document(inserted.into_iter().chain([appended]), remote).await?
         else {
             return Ok(None);
         };
-        if metadata["issuer"].as_str().map(|named| named.trim_end_matches('/'))
-            != Some(issuer.trim_end_matches('/'))
-        {
-            return Err(refused(
-                "names an authorisation server whose metadata is another issuer's",
-            ));
+        let named = metadata["issuer"].as_str().map(|named| named.trim_end_matches('/'));
+        if named != Some(issuer.trim_end_matches('/')) {
+            let fault = "names an authorisation server whose metadata is another issuer's";
+            return Err(refused(fault));
         }
 
         let own_name = format!("{own_origin}{}", server.path().trim_end_matches('/'));
@@ -66,13 +61,8 @@ impl Authority {
             .as_array()
             .map(|scopes| scopes.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" "));
         let scope = parameter(challenge, "scope").or(supported).filter(|scope| !scope.is_empty());
-        Ok(Some(Self {
-            resource: resource.into(),
-            scope,
-            metadata,
-            server: server.clone(),
-            timeout: remote.timeout,
-        }))
+        let (resource, server) = (resource.into(), server.clone());
+        Ok(Some(Self { resource, scope, metadata, server, timeout: remote.timeout }))
     }
 
     pub fn issuer(&self) -> &str {
@@ -143,10 +133,8 @@ fn covers(resource: &str, server: &Url) -> bool {
 
 fn well_known(base: &Url, name: &str, with_path: bool) -> Url {
     let mut url = base.clone();
-    url.set_path(&format!(
-        "/.well-known/{name}{}",
-        if with_path { base.path().trim_end_matches('/') } else { "" }
-    ));
+    let path = if with_path { base.path().trim_end_matches('/') } else { "" };
+    url.set_path(&format!("/.well-known/{name}{path}"));
     url.set_query(None);
     url
 }
@@ -157,16 +145,11 @@ async fn first_document(
     remote: &Remote,
 ) -> Result<Option<Value>> {
     let server = remote.url.clone();
-    let client = http::client(
-        &remote.url,
-        Policy::custom(move |redirect| {
-            if redirect.previous().len() < 5 && is_safe(redirect.url(), &server) {
-                redirect.follow()
-            } else {
-                redirect.stop()
-            }
-        }),
-    )?;
+    let policy = Policy::custom(move |redirect| {
+        let may_follow = redirect.previous().len() < 5 && is_safe(redirect.url(), &server);
+        if may_follow { redirect.follow() } else { redirect.stop() }
+    });
+    let client = http::client(&remote.url, policy)?;
     for url in candidates.filter(|url| is_safe(url, &remote.url)) {
         let response = http::send(client.get(url).timeout(remote.timeout)).await.ok();
         let Some(response) = response.filter(|response| response.status().is_success()) else {

@@ -15,10 +15,8 @@ use url::Url;
 
 use super::discovery::{Authority, refused};
 use super::store::{FORMAT_VERSION, Stored};
-use crate::error::{Error, Result};
-use crate::secrets::Secrets;
-use crate::surface::remote;
-use crate::{document, http};
+use crate::base::{Error, Result, Secrets, document};
+use crate::transport::{http, remote};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Credentials {
@@ -30,13 +28,9 @@ pub struct Credentials {
 
 impl Credentials {
     fn client(&self, token_endpoint: Url) -> BasicClient<Unset, Unset, Unset, Unset, EndpointSet> {
-        let client = BasicClient::new(ClientId::new(self.id.clone()))
-            .set_token_uri(TokenUrl::from_url(token_endpoint))
-            .set_auth_type(if self.secret_in_body {
-                AuthType::RequestBody
-            } else {
-                AuthType::BasicAuth
-            });
+        let place = if self.secret_in_body { AuthType::RequestBody } else { AuthType::BasicAuth };
+        let client = BasicClient::new(ClientId::new(self.id.clone()));
+        let client = client.set_token_uri(TokenUrl::from_url(token_endpoint)).set_auth_type(place);
         self.secret.iter().fold(client, |client, secret| {
             client.set_client_secret(ClientSecret::new(secret.clone()))
         })
@@ -72,10 +66,9 @@ pub async fn register(
     let body = http::body(sent.map_err(remote::unreachable)?).await?;
     let answer = document::parse_message(&body).unwrap_or_default();
     client.secret = answer["client_secret"].as_str().map(Into::into);
-    client
-        .secret
-        .iter()
-        .for_each(|secret| secrets.add_credential("the OAuth client's secret", secret));
+    if let Some(secret) = &client.secret {
+        secrets.add_credential("the OAuth client's secret", secret);
+    }
     let Some(id) = answer["client_id"].as_str() else {
         let said = secrets.quote(&String::from_utf8_lossy(&body));
         return Err(unregistered(refused(&format!("refused to register tooljury: {said}"))));

@@ -10,10 +10,8 @@ pub use store::forget;
 use self::discovery::Authority;
 use self::grants::Credentials;
 use self::store::Stored;
-use super::remote::Remote;
-use crate::console::Console;
-use crate::error::{Error, Result};
-use crate::secrets::Secrets;
+use crate::base::{Console, Error, Result, Secrets};
+use crate::transport::remote::Remote;
 
 /// The variable that holds a registered client's secret.
 pub const SECRET_VARIABLE: &str = "TOOLJURY_OAUTH_CLIENT_SECRET";

@@ -6,9 +6,8 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::grants::Credentials;
-use crate::digest;
-use crate::error::{Error, Result};
-use crate::files::{self, Readers};
+use crate::base::files::{self, Readers};
+use crate::base::{Error, Result, digest};
 
 pub const FORMAT_VERSION: u32 = 1;
 
@@ -39,11 +38,8 @@ pub fn load(server: &Url) -> Option<Stored> {
 }
 
 pub fn save(server: &Url, stored: &Stored) -> Result<()> {
-    files::write(
-        &path(server)?,
-        &serde_json::to_vec(stored).expect("tokens are plain JSON"),
-        Readers::Owner,
-    )
+    let json = serde_json::to_vec(stored).expect("tokens are plain JSON");
+    files::write(&path(server)?, &json, Readers::Owner)
 }
 
 /// Deletes the sign-in for one server, or all of them, and says how many there were.

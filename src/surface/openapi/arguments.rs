@@ -1,13 +1,13 @@
 //! An operation's parameters and body, as the properties of one object.
 
 use indexmap::{IndexMap, IndexSet};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::Version;
 use super::documents::{Documents, Node};
 use super::expand::Expander;
-use crate::document::child_pointer;
-use crate::error::Result;
+use crate::base::Result;
+use crate::base::document::{self, child_pointer};
 
 /// OpenAPI 3 says that parameters for these headers are to be ignored.
 const RESERVED_HEADERS: [&str; 3] = ["accept", "content-type", "authorization"];
@@ -42,10 +42,8 @@ pub fn gather<'a>(
     let followed: Vec<_> = written
         .map(|written| documents.follow(written.clone()).map(|target| [written, target]))
         .collect();
-    let mut body = Some(operation.child("requestBody"))
-        .filter(|body| body.value.is_object())
-        .map(|body| documents.follow(body))
-        .transpose()?;
+    let body = Some(operation.child("requestBody")).filter(|body| body.value.is_object());
+    let mut body = body.map(|body| documents.follow(body)).transpose()?;
     // An operation's parameter replaces the path's of the same name and place.
     let mut parameters = IndexMap::new();
     for pair in followed {
@@ -53,9 +51,8 @@ pub fn gather<'a>(
         let (Some(name), Some(place)) =
             (parameter.value["name"].as_str(), parameter.value["in"].as_str())
         else {
-            return Err(parameter
-                .error("a parameter lacks its `name` or its `in`")
-                .fix("give both, as strings"));
+            let error = parameter.error("a parameter lacks its `name` or its `in`");
+            return Err(error.fix("give both, as strings"));
         };
         parameters.insert((name, place), [written, parameter]);
     }
@@ -74,13 +71,8 @@ pub fn gather<'a>(
             let is_required = place == "path" || parameter.value["required"] == true;
             let overrides = Some(written).filter(|_| version == Version::V3_1OrLater);
             let wrappers = [parameter].into_iter().chain(overrides).collect();
-            inputs.add(Argument {
-                place,
-                name: Some(name),
-                is_required,
-                schemas: vec![schema],
-                wrappers,
-            });
+            let schemas = vec![schema];
+            inputs.add(Argument { place, name: Some(name), is_required, schemas, wrappers });
         }
     }
     body.into_iter().for_each(|body| inputs.add_body(documents, version, body));
@@ -90,17 +82,14 @@ pub fn gather<'a>(
 /// The schema of a parameter, body or response, with its media type. JSON is preferred, then forms.
 pub fn schema_of<'a>(documents: &'a Documents, owner: &Node<'a>) -> Option<(&'a str, Node<'a>)> {
     let rank = |kind: &str| {
-        ["application/json", "json", "urlencoded", "form-data"]
-            .iter()
-            .position(|part| kind.contains(part))
-            .unwrap_or(9)
+        let preferred = ["application/json", "json", "urlencoded", "form-data"];
+        preferred.iter().position(|part| kind.contains(part)).unwrap_or(9)
     };
     let schema_in = |(kind, media): (&'a str, Node<'a>)| {
         let media = documents.follow(media).ok()?;
-        ["schema", "itemSchema"]
-            .into_iter()
-            .map(|field| (kind, media.child(field)))
-            .find(|(_, schema)| !schema.value.is_null())
+        let mut schemas =
+            ["schema", "itemSchema"].into_iter().map(|field| (kind, media.child(field)));
+        schemas.find(|(_, schema)| !schema.value.is_null())
     };
     let offered = [("json", owner.clone())].into_iter().chain(owner.child("content").fields());
     offered.filter_map(schema_in).min_by_key(|(kind, _)| (rank(kind), *kind))
@@ -111,10 +100,8 @@ impl<'a> Inputs<'a> {
     fn add(&mut self, argument: Argument<'a>) {
         let mut key = argument.name.unwrap_or("body").to_owned();
         while self.0.contains_key(&key) {
-            key = format!(
-                "{}_{key}",
-                if argument.name.is_some() { argument.place } else { "request" }
-            );
+            let prefix = if argument.name.is_some() { argument.place } else { "request" };
+            key = format!("{prefix}_{key}");
         }
         self.0.insert(key, argument);
     }
@@ -125,13 +112,13 @@ impl<'a> Inputs<'a> {
         let Some((properties, required)) =
             schema.as_ref().and_then(|schema| plain_object(documents, version, schema))
         else {
-            let schemas = Vec::from_iter(schema);
+            let (schemas, wrappers) = (Vec::from_iter(schema), vec![body]);
             return self.add(Argument {
                 place: "body",
                 name: None,
                 is_required,
                 schemas,
-                wrappers: vec![body],
+                wrappers,
             });
         };
         for (name, schemas) in properties {
@@ -143,13 +130,8 @@ impl<'a> Inputs<'a> {
             };
             if !schemas.iter().any(is_read_only) {
                 let is_required = is_required && required.contains(name);
-                self.add(Argument {
-                    place: "body",
-                    name: Some(name),
-                    is_required,
-                    schemas,
-                    wrappers: Vec::new(),
-                });
+                let (name, wrappers) = (Some(name), Vec::new());
+                self.add(Argument { place: "body", name, is_required, schemas, wrappers });
             }
         }
     }
@@ -160,12 +142,8 @@ impl<'a> Inputs<'a> {
         };
         let mut schema = json!({"type": "object"});
         schema["properties"] = self.0.iter().map(property).collect();
-        let mut required: Vec<_> = self
-            .0
-            .iter()
-            .filter(|(_, argument)| argument.is_required)
-            .map(|(key, _)| key.as_str())
-            .collect();
+        let required = self.0.iter().filter(|(_, argument)| argument.is_required);
+        let mut required: Vec<_> = required.map(|(key, _)| key.as_str()).collect();
         required.sort_unstable();
         if !required.is_empty() {
             schema["required"] = required.into();
@@ -176,12 +154,11 @@ impl<'a> Inputs<'a> {
     /// Where each argument goes in the HTTP request.
     pub fn places(&self) -> impl Iterator<Item = (String, Value)> {
         self.0.iter().map(|(key, argument)| {
-            let name = argument.name.map(|name| ("name".to_owned(), name.into()));
-            (
-                key.clone(),
-                Map::from_iter([("in".into(), argument.place.into())].into_iter().chain(name))
-                    .into(),
-            )
+            let mut place = json!({"in": argument.place});
+            if let Some(name) = argument.name {
+                place["name"] = name.into();
+            }
+            (key.clone(), place)
         })
     }
 }
@@ -243,9 +220,7 @@ fn plain_object<'a>(
         for (name, property) in part.child("properties").fields() {
             properties.entry(name).or_default().push(property);
         }
-        required.extend(
-            part.value["required"].as_array().into_iter().flatten().filter_map(Value::as_str),
-        );
+        required.extend(document::items(&part.value["required"]).filter_map(Value::as_str));
     }
     None
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::documents::{Documents, File, Node};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result, document};
 
 // Sizes are in bytes of memory, roughly: this much for each value, plus its text.
 pub const VALUE_SIZE: usize = 128;
@@ -93,14 +93,9 @@ fn weight(
         known.insert(target.value, weight);
         return weight;
     }
-    let fields = value
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(key, _)| !key.starts_with("x-") && !key.starts_with("example"));
-    let inner = value.as_array().into_iter().flatten().chain(fields.map(|(_, field)| field));
-    inner
-        .map(|inner| weight(documents, file, inner, known, depth + 1))
-        .sum::<Option<f64>>()
-        .map(|sum| sum + 1.0)
+    let is_schema = |key: &str| !key.starts_with("x-") && !key.starts_with("example");
+    let fields = document::fields(value).filter(|(key, _)| is_schema(key));
+    let inner = document::items(value).chain(fields.map(|(_, field)| field));
+    let weights = inner.map(|inner| weight(documents, file, inner, known, depth + 1));
+    Some(weights.sum::<Option<f64>>()? + 1.0)
 }

@@ -8,10 +8,9 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 use url::Url;
 
-use crate::document::{Document, SourceText, child_pointer};
-use crate::error::{Error, Result};
+use crate::base::document::{self, SourceText, child_pointer};
+use crate::base::{Document, Error, Result, files, text};
 use crate::surface::tool::Anchor;
-use crate::{files, text};
 
 const MAX_FILES: usize = 10_000;
 const MAX_REFERENCES_IN_A_ROW: usize = 64;
@@ -40,12 +39,8 @@ pub struct Node<'a> {
 impl Documents {
     pub fn new(address: Url, document: Document) -> Self {
         let (bytes, root) = (document.text.size(), address.clone());
-        Self {
-            files: HashMap::from([(root.clone(), Some(File { address, document }))]),
-            root,
-            bytes,
-            wanted: RefCell::default(),
-        }
+        let files = HashMap::from([(root.clone(), Some(File { address, document }))]);
+        Self { files, root, bytes, wanted: RefCell::default() }
     }
 
     pub fn add(&mut self, address: Url, document: Option<Document>) -> Result<()> {
@@ -54,10 +49,8 @@ impl Documents {
             return Err(files::too_large().about("together with the files that it refers to"));
         }
         if self.files.len() >= MAX_FILES {
-            return Err(Error::input(format!(
-                "refers to more than the limit of {MAX_FILES} files"
-            ))
-            .fix("bundle it into one"));
+            let cause = format!("refers to more than the limit of {MAX_FILES} files");
+            return Err(Error::input(cause).fix("bundle it into one"));
         }
         self.files.insert(address.clone(), document.map(|document| File { address, document }));
         Ok(())
@@ -121,7 +114,7 @@ impl Documents {
 /// A reference that is a URL may hold credentials.
 pub fn shown(reference: &str) -> String {
     match Url::parse(reference) {
-        Ok(url) if url.has_host() => crate::http::host(&url),
+        Ok(url) if url.has_host() => crate::transport::http::host(&url),
         _ => text::clip(reference, 120),
     }
 }
@@ -136,31 +129,18 @@ impl File {
 impl<'a> Node<'a> {
     /// Null when there is no such field.
     pub fn child(&self, key: &str) -> Self {
-        Self {
-            file: self.file,
-            pointer: child_pointer(&self.pointer, key),
-            value: &self.value[key],
-        }
+        let pointer = child_pointer(&self.pointer, key);
+        Self { file: self.file, pointer, value: &self.value[key] }
     }
 
     pub fn fields(&self) -> Vec<(&'a str, Self)> {
-        self.value
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(key, _)| (key.as_str(), self.child(key)))
-            .collect()
+        document::fields(self.value).map(|(key, _)| (key.as_str(), self.child(key))).collect()
     }
 
     pub fn items(&self) -> Vec<Self> {
-        let items = self.value.as_array().into_iter().flatten().enumerate();
-        items
-            .map(|(index, value)| Self {
-                file: self.file,
-                pointer: format!("{}/{index}", self.pointer),
-                value,
-            })
-            .collect()
+        let pointer = |index| format!("{}/{index}", self.pointer);
+        let items = document::items(self.value).enumerate();
+        items.map(|(at, value)| Self { file: self.file, pointer: pointer(at), value }).collect()
     }
 
     pub fn text(&self) -> &'a Arc<SourceText> {

@@ -8,9 +8,9 @@ use serde_json::{Map, Value, json};
 use super::Version;
 use super::budget::{Budget, VALUE_SIZE, size_of, too_large};
 use super::documents::{Documents, File, Node, shown};
-use crate::document::child_pointer;
-use crate::error::Result;
-use crate::json_schema::{self, SCHEMA_KEYWORDS, SCHEMA_MAP_KEYWORDS};
+use crate::base::Result;
+use crate::base::document::{self, child_pointer};
+use crate::base::json_schema::{self, SCHEMA_KEYWORDS, SCHEMA_MAP_KEYWORDS};
 use crate::surface::tool::Anchor;
 
 /// Marks a schema that stands for more than it shows: `cycle`, `size` or `unresolved`.
@@ -185,12 +185,8 @@ impl<'a> Expander<'a> {
         }
         let mut own = self.own_keywords(file, schema, within, depth);
         let mut members = own["allOf"].as_array().cloned().unwrap_or_default();
-        members.push(self.follow(
-            file,
-            reference,
-            &format!("{within}/allOf/{}", members.len()),
-            depth + 1,
-        ));
+        let within = format!("{within}/allOf/{}", members.len());
+        members.push(self.follow(file, reference, &within, depth + 1));
         own["allOf"] = members.into();
         own
     }
@@ -221,8 +217,7 @@ impl<'a> Expander<'a> {
         within: &str,
         depth: usize,
     ) -> Value {
-        let keywords =
-            || schema.as_object().into_iter().flatten().filter(|(keyword, _)| is_copied(keyword));
+        let keywords = || document::fields(schema).filter(|(keyword, _)| is_copied(keyword));
         if depth >= self.max_depth
             && keywords().any(|(keyword, value)| holds_schemas(keyword) && !value.is_boolean())
         {
@@ -281,11 +276,8 @@ impl<'a> Expander<'a> {
     fn drop_one_way_properties(&self, schema: &mut Map<String, Value>) {
         let flag = if self.direction == Direction::Input { "readOnly" } else { "writeOnly" };
         let Some(Value::Object(properties)) = schema.get_mut("properties") else { return };
-        let dropped: Vec<_> = properties
-            .iter()
-            .filter(|(_, property)| property[flag] == true)
-            .map(|(name, _)| name.clone())
-            .collect();
+        let one_way = properties.iter().filter(|(_, property)| property[flag] == true);
+        let dropped: Vec<_> = one_way.map(|(name, _)| name.clone()).collect();
         properties.retain(|_, property| property[flag] != true);
         if let Some(Value::Array(required)) = schema.get_mut("required") {
             required.retain(|name| !dropped.iter().any(|dropped| name == dropped));

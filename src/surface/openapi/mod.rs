@@ -18,9 +18,7 @@ pub use reach::{Home, Reach};
 use self::budget::Budget;
 use self::documents::Documents;
 use super::{Filter, Source, SourceKind, Surface, check_tool_count};
-use crate::document::Document;
-use crate::error::{Error, Result};
-use crate::secrets::Secrets;
+use crate::base::{Document, Error, Result, Secrets, text};
 
 /// The longest chain of files that refer to further files.
 const MAX_FILE_DEPTH: usize = 32;
@@ -84,11 +82,8 @@ fn convert(documents: &Documents, filter: &Filter) -> Result<Surface> {
         ["3"] | ["3", "0", ..] => Version::V3_0,
         ["3", ..] => Version::V3_1OrLater,
         _ => {
-            return Err(Error::input(format!(
-                "is of OpenAPI version `{}`",
-                crate::text::clip(&revision, 20)
-            ))
-            .fix("versions 2.0 to 3.2 are read"));
+            let cause = format!("is of OpenAPI version `{}`", text::clip(&revision, 20));
+            return Err(Error::input(cause).fix("versions 2.0 to 3.2 are read"));
         }
     };
     let source = Source {

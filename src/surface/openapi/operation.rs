@@ -8,11 +8,10 @@ use super::budget::Budget;
 use super::documents::{Documents, Node};
 use super::expand::{Direction, Expander};
 use super::{Version, arguments};
-use crate::digest;
-use crate::error::Result;
+use crate::base::text::words;
+use crate::base::{About, Result, digest};
 use crate::surface::Tool;
 use crate::surface::tool::EXTENSION;
-use crate::text::words;
 
 const METHODS: [&str; 9] =
     ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
@@ -97,10 +96,8 @@ fn tell_namesakes_apart(operations: &mut [Operation]) {
     for Operation { heading, .. } in
         operations.iter_mut().filter(|operation| holders[operation.heading.name()] > 1)
     {
-        let route = digest::of_json(&[
-            &heading.json[EXTENSION]["method"],
-            &heading.json[EXTENSION]["path"],
-        ]);
+        let origin = &heading.json[EXTENSION];
+        let route = digest::of_json(&[&origin["method"], &origin["path"]]);
         heading.json["name"] = format!("{}_{}", heading.name(), &route[..6]).into();
     }
 }
@@ -117,7 +114,7 @@ impl<'a> Operation<'a> {
         let name = tool.name().to_owned();
         let mut expand = |direction, build: &dyn Fn(&mut Expander<'a>) -> Value| {
             Expander::within_budget(documents, version, direction, budget, build)
-                .map_err(|error| error.about(format!("the operation `{name}`")))
+                .about(format!("the operation `{name}`"))
         };
         let (schema, anchors) = expand(Direction::Input, &|expander| inputs.schema(expander))?;
         tool.json["inputSchema"] = schema;

@@ -8,11 +8,9 @@ use std::time::Duration;
 
 use url::Url;
 
-use crate::document::Document;
-use crate::error::{Error, Result};
-use crate::secrets::Secrets;
-use crate::surface::remote::Remote;
-use crate::{files, http};
+use crate::base::{About, Document, Error, Result, Secrets, files};
+use crate::transport::http;
+use crate::transport::remote::Remote;
 
 const FLAG: &str = "if you trust the document, add --allow-external-refs";
 /// A description that sits in a folder of such a name belongs to the project one level up.
@@ -78,11 +76,10 @@ impl<'a> Reach<'a> {
         let project = self.root.map_or(project.unwrap_or_default(), PathBuf::from);
         if !self.is_unlimited && !path.starts_with(&project) {
             let name = files::publishable_name(&path);
-            return Err(Error::input(format!(
-                "refers to `{name}`, which is outside its project folder {}",
-                project.display()
-            ))
-            .fix(FLAG));
+            let project = project.display();
+            let cause =
+                format!("refers to `{name}`, which is outside its project folder {project}");
+            return Err(Error::input(cause).fix(FLAG));
         }
         path.is_file().then(|| Document::read(&path)).transpose()
     }
@@ -104,7 +101,7 @@ impl<'a> Reach<'a> {
         };
         // It has no name that could be published, so its findings get no location.
         let fetched = remote.fetch(address, String::new(), secrets).await;
-        fetched.map_err(|error| error.about(format!("a document that it refers to on {host}")))
+        fetched.about(format!("a document that it refers to on {host}"))
     }
 }
 

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::CUT;
-use crate::error::Result;
+use crate::base::Result;
 use crate::surface::{Surface, Tool};
 
 fn read(version: &str, paths: Value, schemas: Value) -> Result<Surface> {

@@ -103,7 +103,7 @@ impl Bench {
         });
     }
 
-    pub fn seat(&self, models: &[&str], settings: &str) {
+    pub fn set_jury(&self, models: &[&str], settings: &str) {
         self.sandbox.write("jury.toml", config(&self.server, models, settings));
     }
 }

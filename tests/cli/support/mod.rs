@@ -12,11 +12,19 @@ pub mod vendors;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use serde_json::Value;
 
 pub const LIBRARY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tasks/library/tools.json");
 pub const THERMOSTAT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tasks/thermostat/tools.json");
+
+/// TOOLJURY_TEST_BINARY names a release build, for the tests that would be slow without one.
+pub fn binary() -> &'static str {
+    static NAMED: LazyLock<Option<String>> =
+        LazyLock::new(|| std::env::var("TOOLJURY_TEST_BINARY").ok());
+    NAMED.as_deref().unwrap_or(env!("CARGO_BIN_EXE_tooljury"))
+}
 
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -73,7 +81,7 @@ impl Sandbox {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tooljury"));
+        let mut command = Command::new(binary());
         command.args(arguments).current_dir(self.folder.path()).stdin(Stdio::null());
         command
             .env("XDG_CONFIG_HOME", self.path("home/config"))

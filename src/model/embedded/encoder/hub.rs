@@ -8,11 +8,10 @@ use reqwest::redirect::Policy;
 use tokio::time::timeout;
 
 use super::FILES;
-use crate::console::Console;
-use crate::error::{Error, Result};
-use crate::files::{self, Readers, path_from_env};
-use crate::http;
+use crate::base::files::{self, Readers, path_from_env};
+use crate::base::{Console, Error, Result};
 use crate::model::embedded::catalogue::Weights;
+use crate::transport::http;
 
 const ATTEMPTS: u32 = 3;
 const DEFAULT_STALL_SECONDS: u64 = 60;

@@ -1,12 +1,12 @@
 //! What an encoder has already worked out, in this run or an earlier one.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
-use crate::error::Result;
+use crate::base::{Result, locked};
 use crate::model::Cache;
 
 pub struct Memo {
@@ -29,7 +29,7 @@ impl Memo {
         compute: impl FnOnce(&[[&str; N]]) -> Result<Vec<Vec<f32>>>,
     ) -> Result<Vec<Vec<f32>>> {
         let keys = inputs.iter().map(|input| self.key(input)).collect_vec();
-        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = locked(&self.known);
         if let Some(cache) = &self.cache {
             let stored = cache.vectors(keys.iter().filter(|key| !known.contains_key(*key)));
             known.extend(stored);

@@ -14,10 +14,8 @@ use self::bert::{Bert, Tokens};
 use self::memo::Memo;
 use super::catalogue::{MAX_TOKENS, Method, Model};
 use super::neural::dot;
-use crate::console::Console;
-use crate::error::{Error, Result};
+use crate::base::{Console, Error, Result, digest, files};
 use crate::model::Cache;
-use crate::{digest, files};
 
 const FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
 /// Far more than `MAX_TOKENS` need. It only spares the tokenizer a huge description.

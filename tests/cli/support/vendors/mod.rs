@@ -35,14 +35,14 @@ pub enum Api {
 }
 
 /// A request, whatever its protocol.
-pub struct Heard<'a> {
+pub struct Received<'a> {
     pub api: Api,
     pub user: &'a str,
     /// Each tool's name, description and schema.
     pub tools: Vec<[&'a Value; 3]>,
 }
 
-impl<'a> Heard<'a> {
+impl<'a> Received<'a> {
     pub fn of(request: &'a Request) -> Option<Self> {
         let (api, turns, text, tools, wrapper, schema) = match request.uri.path() {
             "/chat/completions" | "/v1/chat/completions" => {
@@ -103,15 +103,15 @@ impl<'a> Heard<'a> {
     }
 }
 
-pub fn answer(request: &Request, decide: impl Fn(&Heard) -> Say) -> Response {
-    let Some(heard) = Heard::of(request) else { return status(404, "no such route") };
-    match rules::check(request, &heard) {
-        Ok(()) => replies::encode(heard.api, decide(&heard), request.size / 4),
+pub fn answer(request: &Request, decide: impl Fn(&Received) -> Say) -> Response {
+    let Some(received) = Received::of(request) else { return status(404, "no such route") };
+    match rules::check(request, &received) {
+        Ok(()) => replies::encode(received.api, decide(&received), request.size / 4),
         Err((code, message)) => status(code, json!({"error": {"message": message}})),
     }
 }
 
-pub fn strict(decide: impl Fn(&Heard) -> Say + Send + Sync + 'static) -> Server {
+pub fn strict(decide: impl Fn(&Received) -> Say + Send + Sync + 'static) -> Server {
     Server::start(move |request| answer(request, &decide))
 }
 
@@ -124,7 +124,7 @@ pub fn judge(id: &str, server: &Server, settings: &str) -> String {
 }
 
 /// A sandbox with jury.toml, and a suite.json of requests and what each expects.
-pub fn courtroom(judges: &str, tasks: impl IntoIterator<Item = (String, Value)>) -> Sandbox {
+pub fn with_jury(judges: &str, tasks: impl IntoIterator<Item = (String, Value)>) -> Sandbox {
     let sandbox = Sandbox::new().with_variable("JUDGE_KEY", KEY);
     let tasks =
         tasks.into_iter().map(|(request, expect)| json!({"request": request, "expect": expect}));
@@ -139,15 +139,16 @@ pub fn pauses(count: usize) -> impl Iterator<Item = (String, Value)> {
     })
 }
 
-pub fn pause(_: &Heard) -> Say {
+pub fn pause(_: &Received) -> Say {
     Say::Call("pause_heating".into(), json!({"days": 2}))
 }
 
-pub const HEARING: [&str; 6] = ["scan", "--judges", "jury.toml", "--suite", "suite.json", "--json"];
+pub const SCAN_SUITE: [&str; 6] =
+    ["scan", "--judges", "jury.toml", "--suite", "suite.json", "--json"];
 
 impl Sandbox {
-    /// Scans with the files of `courtroom`.
-    pub fn hear(&self, source_and_more: &[&str]) -> Run {
-        self.run(&[&HEARING, source_and_more].concat())
+    /// Scans with the files of `with_jury`.
+    pub fn scan_suite(&self, source_and_more: &[&str]) -> Run {
+        self.run(&[&SCAN_SUITE, source_and_more].concat())
     }
 }

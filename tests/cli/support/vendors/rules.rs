@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex};
 use regex::Regex;
 use serde_json::Value;
 
-use super::{Api, Heard, KEY};
+use super::{Api, KEY, Received};
 use crate::support::http::Request;
 
 type Verdict = Result<(), (u16, String)>;
@@ -15,8 +15,8 @@ fn demand(holds: bool, otherwise: impl FnOnce() -> String) -> Verdict {
     holds.then_some(()).ok_or_else(|| (400, otherwise()))
 }
 
-pub fn check(request: &Request, heard: &Heard) -> Verdict {
-    let (header, prefix) = match heard.api {
+pub fn check(request: &Request, received: &Received) -> Verdict {
+    let (header, prefix) = match received.api {
         Api::Responses if request.uri.path().starts_with("/openai") => ("api-key", ""),
         Api::Anthropic => ("x-api-key", ""),
         Api::Gemini => ("x-goog-api-key", ""),
@@ -26,7 +26,7 @@ pub fn check(request: &Request, heard: &Heard) -> Verdict {
         return Err((401, format!("bad key in {:?}", request.headers)));
     }
     let body = &request.json;
-    let (fields, most_tools, has_the_rest) = match heard.api {
+    let (fields, most_tools, has_the_rest) = match received.api {
         Api::Chat => (
             "model messages tools tool_choice temperature max_tokens max_completion_tokens reasoning_effort provider",
             128,
@@ -49,7 +49,7 @@ pub fn check(request: &Request, heard: &Heard) -> Verdict {
         Api::Bedrock => (
             "system messages toolConfig inferenceConfig outputConfig",
             128,
-            heard.tools.iter().all(|[_, description, _]| *description != ""),
+            received.tools.iter().all(|[_, description, _]| *description != ""),
         ),
         Api::Ollama => (
             "model messages tools options think stream truncate shift",
@@ -61,16 +61,16 @@ pub fn check(request: &Request, heard: &Heard) -> Verdict {
     for field in body.as_object().unwrap().keys() {
         demand(fields.split(' ').any(|known| known == field), || format!("unknown field {field}"))?;
     }
-    demand(heard.tools.len() <= most_tools, || "too many tools".into())?;
+    demand(received.tools.len() <= most_tools, || "too many tools".into())?;
     demand(
-        heard.tools.iter().map(|[name, ..]| name).collect::<HashSet<_>>().len()
-            == heard.tools.len(),
+        received.tools.iter().map(|[name, ..]| name).collect::<HashSet<_>>().len()
+            == received.tools.len(),
         || "duplicate name".into(),
     )?;
-    heard
+    received
         .tools
         .iter()
-        .try_for_each(|[name, _, schema]| check_tool(heard.api, name.as_str().unwrap(), schema))
+        .try_for_each(|[name, _, schema]| check_tool(received.api, name.as_str().unwrap(), schema))
 }
 
 fn is_name(name: &str, punctuation: &str, longest: usize) -> bool {

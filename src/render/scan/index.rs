@@ -1,0 +1,84 @@
+//! A report's tasks, ballots and defects, sorted by tool.
+
+use std::collections::{HashMap, HashSet};
+
+use itertools::Itertools;
+
+use crate::jury::{Ballot, Outcome};
+use crate::lint::Defect;
+use crate::report::Report;
+use crate::score::{Standing, ToolScore};
+use crate::suite::Task;
+
+pub const NO_CALL: &str = "(no call)";
+
+pub struct ReportIndex<'a> {
+    pub report: &'a Report,
+    kept: HashSet<&'a str>,
+    positions: HashMap<&'a str, usize>,
+    tasks: HashMap<Option<&'a str>, Vec<&'a Task>>,
+    ballots: HashMap<&'a str, Vec<&'a Ballot>>,
+    defects: HashMap<Option<&'a str>, Vec<&'a Defect>>,
+}
+
+impl<'a> ReportIndex<'a> {
+    pub fn new(report: &'a Report) -> Self {
+        let kept = report.score.judges.iter().filter(|judge| judge.standing == Standing::Kept);
+        let defects = report.defects.iter().sorted_by_key(|defect| defect.severity);
+        Self {
+            report,
+            kept: kept.map(|judge| &*judge.id).collect(),
+            positions: report.score.tools.iter().map(|tool| &*tool.name).zip(0..).collect(),
+            tasks: report.suite.tasks.iter().into_group_map_by(|task| task.expect.tool.as_deref()),
+            ballots: report.ballots.iter().into_group_map_by(|ballot| &*ballot.task),
+            defects: defects.into_group_map_by(|defect| defect.tool.as_deref()),
+        }
+    }
+
+    pub fn is_kept(&self, ballot: &Ballot) -> bool {
+        self.kept.contains(&*ballot.judge)
+    }
+
+    /// `None` stands for the no-call tasks.
+    pub fn tasks(&self, tool: Option<&'a str>) -> &[&'a Task] {
+        self.tasks.get(&tool).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn ballots(&self, task: &Task) -> &[&'a Ballot] {
+        self.ballots.get(&*task.id).map_or(&[], Vec::as_slice)
+    }
+
+    /// Those that count in the score.
+    pub fn counted(&self, task: &Task) -> impl Iterator<Item = &'a Ballot> + use<'_, 'a> {
+        let cast = self.ballots(task).iter().copied();
+        cast.filter(|ballot| self.is_kept(ballot) && ballot.outcome != Outcome::Unscored)
+    }
+
+    /// Those that count, on all the tasks of a tool.
+    pub fn counted_for(&self, tool: Option<&'a str>) -> impl Iterator<Item = &'a Ballot> {
+        self.tasks(tool).iter().flat_map(|task| self.counted(task))
+    }
+
+    /// How many of a task's counted ballots are right, and how many there are.
+    pub fn tally(&self, task: &Task) -> (usize, usize) {
+        let right = self.counted(task).filter(|ballot| ballot.outcome == Outcome::Right).count();
+        (right, self.counted(task).count())
+    }
+
+    /// The gravest first.
+    pub fn defects(&self, tool: &'a str) -> &[&'a Defect] {
+        self.defects.get(&Some(tool)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The id of a tool's row on the page.
+    pub fn anchor(&self, tool: Option<&str>) -> String {
+        tool.and_then(|tool| self.positions.get(tool))
+            .map_or("no-call".into(), |at| format!("tool-{at}"))
+    }
+
+    pub fn worst_first(&self) -> Vec<&'a ToolScore> {
+        let mut tools = Vec::from_iter(&self.report.score.tools);
+        tools.sort_by(ToolScore::worst_first);
+        tools
+    }
+}
