@@ -9,9 +9,9 @@ use tokio::sync::oneshot;
 
 use crate::base::{Console, Document, Error, text};
 use crate::jury::{self, DEFAULT_TRIM, Jury};
-use crate::model::Sending;
 use crate::model::{
-    self, Attempt, Backend, Client, Profile, Prompt, Reply, Request, Services, Setback, Tuning,
+    self, Attempt, Backend, Client, Profile, Prompt, Reply, Request, Sending, Services, Setback,
+    Tuning,
 };
 use crate::report;
 use crate::scan::{Scan, Tasks};

@@ -64,6 +64,25 @@ pub fn latency(folder: &Folder) {
     );
 }
 
+/// The same with five programs, each of which sleeps for its latency.
+pub fn commands(folder: &Folder) {
+    let (tasks, concurrency, latency) = (200, 4, 0.2);
+    drop(serve(folder, tasks, Duration::ZERO, |_| ()));
+    let command = json!(["sh", "-c", format!(r#"sleep {latency}; echo '{{"tool": null}}'"#)]);
+    let judge = |n| {
+        format!(
+            "[judges.j{n}]\nprovider = 'command'\nmodel = 'm{n}'\ncommand = {command}\nconcurrency = {concurrency}\n"
+        )
+    };
+    folder.write("jury.toml", String::from_iter((0..JUDGES).map(judge)));
+    let cost = folder.tooljury(1, SCAN);
+    let ratio = cost.wall / (latency * (tasks / concurrency) as f64);
+    println!(
+        "  {} ballots: {cost}, {ratio:.2} times what latency and concurrency need",
+        JUDGES * tasks
+    );
+}
+
 /// A model reads the tools, then the instructions, then the request. Bytes stand for tokens.
 pub fn prefix(folder: &Folder) {
     let tally = Arc::new(Mutex::new((HashSet::new(), 0, 0)));

@@ -12,12 +12,13 @@ use measure::Folder;
 fn main() {
     let wanted =
         Vec::from_iter(std::env::args().skip(1).filter(|argument| !argument.starts_with('-')));
-    let benchmarks: [(_, fn(&Folder)); 7] = [
+    let benchmarks: [(_, fn(&Folder)); 8] = [
         ("start", lint::start),
         ("lint", lint::run),
         ("embedded", embedded::scans),
         ("encoder", embedded::encoder),
         ("latency", ballots::latency),
+        ("commands", ballots::commands),
         ("prefix", ballots::prefix),
         ("ballots", ballots::many),
     ];

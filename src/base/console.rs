@@ -106,11 +106,17 @@ impl Console {
 
     /// Asks a yes-or-no question. With nobody there to answer, the answer is no.
     pub async fn confirm(&self, question: &str) -> bool {
+        let answer = self.ask(&format!("{question} [y/N]")).await;
+        matches!(&*answer.to_lowercase(), "y" | "yes")
+    }
+
+    /// With nobody there to answer, the answer is empty.
+    pub async fn ask(&self, question: &str) -> String {
         if !self.is_interactive() {
-            return false;
+            return String::new();
         }
-        anstream::eprint!("{question} [y/N] ");
-        let answer = tokio::task::spawn_blocking(|| std::io::stdin().lines().next()).await;
-        matches!(answer, Ok(Some(Ok(line))) if matches!(&*line.trim().to_lowercase(), "y" | "yes"))
+        anstream::eprint!("{question} ");
+        let line = tokio::task::spawn_blocking(|| std::io::stdin().lines().next()?.ok()).await;
+        line.ok().flatten().unwrap_or_default().trim().into()
     }
 }

@@ -3,11 +3,13 @@ use std::path::PathBuf;
 use super::output;
 use crate::base::{Console, Error, Exit, Result, digest, text};
 use crate::jury::{discover, trust};
+use crate::model::agent::{ACCOUNT_NOTE, Preset};
+use crate::model::kind::Kind;
 use crate::score::rubric;
 
-/// Write a judges.toml from the keys and local servers that are found here
+/// Write a judges.toml from the keys, coding agents and local servers that are found here
 ///
-/// It seats one judge for each model family. No key is written, and no hosted provider is contacted.
+/// It picks one judge for each model family. No key is written, no hosted provider is contacted, and no agent is run.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -31,10 +33,17 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
             .fix("add --force to replace it, or choose another --out")
             .about(args.out.display()));
     }
-    let judges = discover::judges(&args.local).await?;
+    let judges = discover::one_of_each_family(&discover::judges(&args.local).await?);
+    for Preset { provider, program, .. } in discover::agents() {
+        if judges.values().all(|judge| judge.provider != *provider) {
+            console.note(format!(
+                "Also on PATH: {program}. To use it, name its model with --jury {provider}:MODEL."
+            ));
+        }
+    }
     if judges.is_empty() {
-        return Err(Error::input("found no provider's key and no local model").fix(
-            "set a key such as OPENROUTER_API_KEY, OPENAI_API_KEY or ANTHROPIC_API_KEY, or start Ollama; until then, scans use the embedded jury",
+        return Err(Error::input("found no provider's key, no coding agent that is ready and no local model").fix(
+            "set a key such as OPENROUTER_API_KEY, OPENAI_API_KEY or ANTHROPIC_API_KEY, install Claude Code or Codex, or start Ollama; --jury files:MODEL needs none of them",
         ));
     }
     let file = discover::to_toml(&judges);
@@ -51,6 +60,9 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let firm = rubric::DEFAULT.firm.judges;
     if judges.len() < firm {
         console.note(format!("Grades stay provisional with fewer than {firm} judges. One OPENROUTER_API_KEY gives five families."));
+    }
+    if judges.values().any(|judge| judge.kind().is_ok_and(Kind::runs_a_program)) {
+        console.note(ACCOUNT_NOTE);
     }
     console.note("Try them with `tooljury judges check`.");
     Ok(Exit::Done)

@@ -17,7 +17,10 @@ pub struct JuryArgs {
     /// The judges' configuration [default: ./judges.toml, else the user's, else built in]
     #[arg(long, value_name = "FILE")]
     judges: Option<PathBuf>,
-    /// Which jury of that configuration sits; embedded, lexical, local, hosted and openrouter are built in
+    /// Which jury of that configuration to ask; embedded, lexical, local, hosted and openrouter are built in
+    ///
+    /// These need no configuration either: a coding agent, such as claude-code or codex, and files. Each
+    /// may have :MODEL after it, and several have commas between
     #[arg(long, value_name = "NAME")]
     jury: Option<String>,
 }
@@ -93,7 +96,9 @@ impl SpendingArgs {
 
 impl JuryArgs {
     pub fn config(&self) -> Result<Config> {
-        Config::load(self.judges.as_deref())
+        let mut config = Config::load(self.judges.as_deref())?;
+        self.name().map(|name| config.add_presets(name)).transpose()?;
+        Ok(config)
     }
 
     pub fn name(&self) -> Option<&str> {

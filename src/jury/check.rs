@@ -37,6 +37,7 @@ async fn try_model(id: &str, config: &ModelConfig, console: &Console) -> Result<
     config.check_key()?;
     let services = Services {
         tries_once: true,
+        console: console.clone(),
         options: RunOptions { skips_cache: true, ..RunOptions::default() },
         ..Services::default()
     };

@@ -4,11 +4,13 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 use serde::Deserialize;
 
 use super::{DEFAULT_TRIM, JuryRecord};
 use crate::base::{About, Error, Result, digest, document, files, text};
-use crate::model::{ModelConfig, check_concurrency, kind, without_folder};
+use crate::model::kind::{self, Kind};
+use crate::model::{ModelConfig, check_concurrency, without_folder};
 
 const BUILT_IN: &str = include_str!("../../judges.toml");
 const FILE_NAME: &str = "judges.toml";
@@ -83,12 +85,65 @@ impl Config {
         let hash = digest::of_bytes(&bytes);
         let text = document::decode(bytes).about(path.display())?;
         let (mut config, [judges, juries]) = Self::over_built_in(&text).about(path.display())?;
-        for folder in config.judges.values_mut().filter_map(|judge| judge.path.as_mut()) {
-            *folder = files::folder_of(path).join(&folder);
+        let folder = files::folder_of(path);
+        // A command runs in an empty folder of its own.
+        let whole = folder.canonicalize().unwrap_or(folder.into()).display().to_string();
+        for judge in config.judges.values_mut() {
+            judge.path = judge.path.take().map(|path| folder.join(path));
+            judge
+                .command
+                .iter_mut()
+                .flatten()
+                .for_each(|word| *word = word.replace("{config_dir}", &whole));
         }
         let is_unvetted = named.is_none() && path == nearby && text != BUILT_IN;
         config.file = Some(ConfigFile { judges, juries, hash, is_unvetted });
         Ok(config)
+    }
+
+    /// Whether the user has a judges.toml.
+    pub fn has_file(&self) -> bool {
+        self.file.is_some()
+    }
+
+    /// Unless `name` is a jury already, reads it as presets with commas between, each perhaps with `:MODEL`.
+    pub fn add_presets(&mut self, name: &str) -> Result<()> {
+        let preset = |part: &str| {
+            let (provider, model) = part.trim().split_once(':').unwrap_or((part.trim(), ""));
+            let (provider, kind) = kind::provider(provider).ok()?;
+            let usual = kind.preset(provider)?;
+            Some(ModelConfig {
+                model: if model.is_empty() { usual.model.clone() } else { model.into() },
+                ..usual
+            })
+        };
+        let presets: Option<Vec<_>> = name.split(',').map(preset).collect();
+        let Some(presets) = presets.filter(|_| !self.juries.contains_key(name)) else {
+            return Ok(());
+        };
+        if let Some(ModelConfig { provider, .. }) = presets.iter().find(|it| it.model.is_empty()) {
+            return Err(Error::input(format!(
+                "--jury {provider} needs the name of the model that answers"
+            ))
+            .fix(format!("write --jury {provider}:MODEL")));
+        }
+        let id = |judge: &ModelConfig| match presets
+            .iter()
+            .filter(|it| it.provider == judge.provider)
+            .count()
+        {
+            1 => judge.provider.clone(),
+            _ => format!("{}-{}", judge.provider, without_folder(&judge.model)),
+        };
+        self.add_jury(name, presets.iter().map(|judge| (id(judge), judge.clone())).collect())
+    }
+
+    pub fn add_jury(&mut self, name: &str, judges: Vec<(String, ModelConfig)>) -> Result<()> {
+        let ids = judges.iter().map(|(id, _)| id.clone()).collect();
+        self.juries
+            .insert(name.into(), JuryConfig { judges: ids, writer: None, trim: DEFAULT_TRIM });
+        self.judges.extend(judges);
+        self.check()
     }
 
     pub(super) fn built_in() -> Result<Self> {
@@ -159,6 +214,16 @@ impl Config {
         if let Some(twice) = jury.judges.iter().find(|id| !listed.insert(*id)) {
             return Err(Error::input(format!("lists `{twice}` twice")).fix("list each judge once"));
         }
+        let folders = jury.members().into_iter().map(|id| &self.judges[id]);
+        if let Some(path) = folders
+            .filter(|it| it.provider.trim().eq_ignore_ascii_case("files"))
+            .flat_map(|it| &it.path)
+            .duplicates()
+            .next()
+        {
+            return Err(Error::input(format!("has two judges with the folder {}", path.display()))
+                .fix("give each a `path` of its own"));
+        }
         if jury.judges.is_empty() {
             return Err(Error::input("has no judges").fix("list at least one"));
         }
@@ -180,7 +245,7 @@ impl Config {
     }
 
     /// A jury of the same models as a report's. A report must not choose whom the user pays or trusts,
-    /// so a language model counts only where the user's own file names it.
+    /// so a language model counts only where the user's own file names it, and no jury that runs a program does.
     pub fn jury_like(&self, record: &JuryRecord) -> Option<&str> {
         let mut wanted =
             Vec::from_iter(record.judges.iter().map(|judge| judge.model.to_lowercase()));
@@ -194,7 +259,13 @@ impl Config {
                 jury.judges.iter().map(|id| without_folder(&self.judges[id].model).to_lowercase()),
             );
             models.sort();
-            models == wanted && (is_own(name) || self.language_models(jury).is_empty())
+            let runs_a_program =
+                |id: &&String| self.judges[*id].kind().is_ok_and(Kind::runs_a_program);
+            let starts_one =
+                self.default.as_ref() != Some(*name) && jury.members().iter().any(runs_a_program);
+            models == wanted
+                && !starts_one
+                && (is_own(name) || self.language_models(jury).is_empty())
         };
         let closeness = |(name, jury): &(&String, &JuryConfig)| {
             (jury.trim == record.trim, **name == record.name, self.default.as_ref() == Some(name))

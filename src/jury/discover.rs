@@ -1,10 +1,10 @@
 //! Finding the judges that this machine can use, and writing them down.
 
-use std::collections::HashSet;
 use std::time::Duration;
 
 use futures_util::future::join_all;
 use indexmap::IndexMap;
+use itertools::Itertools;
 use reqwest::redirect::Policy;
 use serde::Serialize;
 use url::Url;
@@ -12,6 +12,7 @@ use url::Url;
 use super::Config;
 use crate::base::text::words;
 use crate::base::{Result, document};
+use crate::model::agent::{PRESETS, Preset};
 use crate::model::http::Provider;
 use crate::model::{ModelConfig, without_folder};
 use crate::transport::http;
@@ -19,9 +20,9 @@ use crate::transport::http;
 const LOCAL_PROVIDERS: [&str; 3] = ["ollama", "vllm", "llama.cpp"];
 const LOCAL_WAIT: Duration = Duration::from_secs(2);
 
-/// One judge for each model family: vendors' own keys first, then a gateway's, then local servers.
-/// `local` replaces the usual local addresses. No hosted provider is contacted.
-pub async fn judges(local: &[Url]) -> Result<IndexMap<String, ModelConfig>> {
+/// Every judge that is ready: by vendors' own keys first, then a gateway's, then coding agents, then
+/// local servers. `local` replaces the usual local addresses. No hosted provider is contacted, and no program is run.
+pub async fn judges(local: &[Url]) -> Result<Vec<(String, ModelConfig)>> {
     let with_keys =
         Config::built_in()?.judges.into_iter().filter(|(_, judge)| judge.key().is_some());
     let usual = LOCAL_PROVIDERS
@@ -31,8 +32,22 @@ pub async fn judges(local: &[Url]) -> Result<IndexMap<String, ModelConfig>> {
     let served = join_all(addresses.iter().map(models_at)).await.into_iter().flatten();
     let served = served.map(|judge| (words::identifier(&without_folder(&judge.model)), judge));
 
-    let mut families = HashSet::new();
-    Ok(with_keys.chain(served).filter(|(_, judge)| families.insert(judge.family())).collect())
+    let agent = |preset: &Preset| {
+        let (provider, model) = (preset.provider.into(), preset.usual_model.into());
+        (preset.provider.into(), ModelConfig { provider, model, ..ModelConfig::default() })
+    };
+    let agents = agents().filter(|preset| !preset.usual_model.is_empty()).map(agent);
+    Ok(with_keys.chain(agents).chain(served).collect())
+}
+
+/// The coding agents that are on PATH.
+pub fn agents() -> impl Iterator<Item = &'static Preset> {
+    PRESETS.into_iter().filter(|preset| which::which(preset.program).is_ok())
+}
+
+/// The first of each model family.
+pub fn one_of_each_family(judges: &[(String, ModelConfig)]) -> IndexMap<String, ModelConfig> {
+    judges.iter().cloned().unique_by(|(_, judge)| judge.family()).collect()
 }
 
 async fn models_at(address: &Url) -> Vec<ModelConfig> {

@@ -60,7 +60,7 @@ fn observed(judge: &JudgeRecord, with_settings: bool) -> Value {
         judge.adaptations.iter().map(|change| json!(change.kind).to_string().replace('"', "")),
     );
     let settings = with_settings.then_some(&judge.settings);
-    json!({"provider": judge.provider, "served_models": judge.served_models, "settings": settings, "adaptations": adaptations})
+    json!({"provider": judge.provider, "served_models": judge.served_models, "settings": settings, "adaptations": adaptations, "program_version": judge.program_version, "supplied": judge.supplied})
 }
 
 /// Judges that are the same pair up first, then those of one model, then those of one id.

@@ -52,9 +52,9 @@ impl Jury {
             let (mut sizes, mut cached) = (Vec::new(), 0);
             if self.judges.iter().any(|judge| judge.id == id) {
                 for (_, request) in questions.prompts(client).requests() {
-                    match client.cached(request) {
-                        Some(_) => cached += 1,
-                        None => sizes.push(request.size()),
+                    match client.has_reply(request) {
+                        true => cached += 1,
+                        false => sizes.push(request.size()),
                     }
                 }
             }

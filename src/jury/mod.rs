@@ -23,11 +23,11 @@ pub use config::Config;
 pub use forecast::Forecast;
 pub use layout::Layout;
 pub use questions::Questions;
-pub use record::{JudgeRecord, JuryRecord, fingerprint};
+pub use record::{JudgeRecord, JuryRecord, Supplied, fingerprint};
 
 use self::layout::WindowPolicy;
 use crate::base::{About, Console, Result};
-use crate::model::{Client, Spending};
+use crate::model::{Client, Loaded, Spending};
 
 /// The share of judges dropped at each end, unless a jury says otherwise.
 pub const DEFAULT_TRIM: f64 = 0.2;
@@ -68,6 +68,11 @@ impl Jury {
         self.judges.iter().any(|judge| !judge.client.profile().fills_arguments)
     }
 
+    /// Whether some replies come from outside, for a later run.
+    pub fn is_deferred(&self) -> bool {
+        self.members().any(|(_, client)| client.profile().is_deferred)
+    }
+
     pub fn has_language_model(&self) -> bool {
         self.window().is_some()
     }
@@ -82,8 +87,13 @@ impl Jury {
         let mut judges = Vec::new();
         for judge in &self.judges {
             let loaded = judge.client.load(console).await;
-            let weights_hash = loaded.about(format!("judge `{}`", judge.id))?;
-            judges.push(JudgeRecord { weights_hash, ..JudgeRecord::configured(judge) });
+            let Loaded { weights_hash, program_version } =
+                loaded.about(format!("judge `{}`", judge.id))?;
+            judges.push(JudgeRecord {
+                weights_hash,
+                program_version,
+                ..JudgeRecord::configured(judge)
+            });
         }
         Ok(JuryRecord::new(self.name.clone(), self.trim, repeats, self.window(), judges))
     }

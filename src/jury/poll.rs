@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use futures_util::future::try_join_all;
 
 use super::integrity::Suspicion;
-use super::{Ballot, Judge, JudgeRecord, Jury, JuryRecord, Questions};
+use super::{Ballot, Judge, JudgeRecord, Jury, JuryRecord, Questions, Supplied};
 use crate::base::text::count;
 use crate::base::{Console, Result};
 use crate::model::{Failure, without_folder};
@@ -67,6 +67,9 @@ impl Judge {
                 served_models.extend(answer.reply.served_model.take());
                 record.settings.sampling = answer.reply.settings.clone();
                 ballot.cached = answer.is_cached;
+                if answer.reply.is_one_of_many {
+                    record.supplied = Some(Supplied::InBatches);
+                }
             }
             ballots.push(ballot.answer(
                 &answer.map(|it| it.reply),

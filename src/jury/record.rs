@@ -53,7 +53,7 @@ pub struct JudgeRecord {
     pub model: String,
     /// Models of one family tend to share their mistakes.
     pub family: String,
-    /// `embedded`, or the wire protocol through which the model was asked, with `+prompted-json` when its tools were in the prompt.
+    /// `embedded`, `command`, `files`, a coding agent, or the wire protocol through which the model was asked, with `+prompted-json` when its tools were in the prompt.
     pub protocol: String,
     /// SHA-256 of an embedded model's weights.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -75,6 +75,22 @@ pub struct JudgeRecord {
     /// What it used in this run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spent: Option<Spending>,
+    /// The version of the coding agent that it was asked through.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub program_version: Option<String>,
+    /// How its replies were given, when they were supplied from outside. `model` is then the supplier's word.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub supplied: Option<Supplied>,
+}
+
+/// How replies from outside were given.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Supplied {
+    /// Each as a chat completion of its own.
+    OneByOne,
+    /// Some or all in the short form, so the model may have seen many requests at once.
+    InBatches,
 }
 
 /// A judge's settings.
@@ -139,6 +155,7 @@ impl JudgeRecord {
             configured: settings.clone(),
             settings,
             fills_arguments: profile.fills_arguments,
+            supplied: profile.is_deferred.then_some(Supplied::OneByOne),
             ..Self::recorded(id)
         }
     }
@@ -159,6 +176,8 @@ impl JudgeRecord {
             fills_arguments: true,
             adaptations: Vec::new(),
             spent: None,
+            program_version: None,
+            supplied: None,
         }
     }
 }

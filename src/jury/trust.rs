@@ -1,12 +1,13 @@
 //! Consent for a judges.toml that was merely found in the working folder.
 //!
-//! Such a file decides who sees a private surface, and which variable is sent as a key.
+//! Such a file decides who sees a private surface, which variable is sent as a key, and which program is run.
 
 use std::path::PathBuf;
 
 use super::Config;
 use crate::base::files::{self, Readers};
 use crate::base::{Console, Error, Result, text};
+use crate::model::kind::Kind;
 
 /// `asked` are the language models about to be asked. One yes covers the whole file, so all of its own are shown too.
 pub async fn confirm(config: &Config, asked: &[&String], console: &Console) -> Result<()> {
@@ -30,6 +31,13 @@ pub async fn confirm(config: &Config, asked: &[&String], console: &Console) -> R
             format!(", with {} as the key", variables.join(" or "))
         };
         console.say(text::inert(&format!("  {recipient} (judge {id}){key}")));
+    }
+    if config
+        .judges
+        .iter()
+        .any(|(id, it)| file.judges.contains(id) && it.kind().is_ok_and(Kind::runs_a_program))
+    {
+        console.say("A command runs as you, and can do all that you can.");
     }
     if !console.confirm("Trust this file?").await {
         return Err(Error::input("./judges.toml names judges that you have not confirmed").fix(

@@ -26,9 +26,14 @@ pub trait Backend: Send + Sync {
         None
     }
 
-    /// Loads or downloads what it needs, and gives the hash of its weights if it holds any.
-    fn load<'a>(&'a self, _: &'a Console) -> LocalBoxFuture<'a, Result<Option<String>>> {
-        Box::pin(async { Ok(None) })
+    /// Loads, downloads or finds what it needs.
+    fn load<'a>(&'a self, _: &'a Console) -> LocalBoxFuture<'a, Result<Loaded>> {
+        Box::pin(async { Ok(Loaded::default()) })
+    }
+
+    /// Whether it has the reply already. That one then comes before the cache's.
+    fn holds_reply(&self, _: Request) -> bool {
+        false
     }
 
     /// The body of a request, which also decides its place in the cache.
@@ -83,6 +88,14 @@ pub struct Profile {
     pub is_free: bool,
     /// Whether its ballots go through a batch API, at half the price.
     pub is_batched: bool,
+    /// Whether its replies come from outside, for a later run.
+    pub is_deferred: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Loaded {
+    pub weights_hash: Option<String>,
+    pub program_version: Option<String>,
 }
 
 /// What one request may hold.
@@ -121,6 +134,8 @@ pub enum Setback {
     TimedOut,
     Unreachable,
     CutOff,
+    /// The reply will come from outside, for a later run.
+    Awaited,
     /// This request will never be taken.
     Rejected {
         fix: Option<&'static str>,

@@ -10,9 +10,9 @@ use tokio::sync::Semaphore;
 use super::dialect::Adapted;
 use super::retry::Health;
 use super::{
-    Answer, Answers, Attempt, Backend, Batch, Budget, Cache, Failure, Limiter, Message, Prepared,
-    Price, Profile, Prompt, Reply, Request, Services, Setback, Spending, ToolSpec, Tuning, Usage,
-    prompted, tokens,
+    Answer, Answers, Attempt, Backend, Batch, Budget, Cache, Failure, Limiter, Loaded, Message,
+    Prepared, Price, Profile, Prompt, Reply, Request, Services, Setback, Spending, ToolSpec,
+    Tuning, Usage, awaited, prompted, tokens,
 };
 use crate::base::{Console, Error, Result, locked, text};
 
@@ -58,8 +58,7 @@ impl Client {
         self.backend.profile()
     }
 
-    /// Gives the hash of the model's weights, if it holds any.
-    pub async fn load(&self, console: &Console) -> Result<Option<String>> {
+    pub async fn load(&self, console: &Console) -> Result<Loaded> {
         self.backend.load(console).await
     }
 
@@ -92,7 +91,12 @@ impl Client {
         self.profile().is_language_model().then_some(spending)
     }
 
-    pub fn cached(&self, request: Request) -> Option<Reply> {
+    /// Whether asking would send nothing.
+    pub fn has_reply(&self, request: Request) -> bool {
+        self.backend.holds_reply(request) || self.cached(request).is_some()
+    }
+
+    fn cached(&self, request: Request) -> Option<Reply> {
         self.cache()?.get(&request.cache_key())
     }
 
@@ -102,9 +106,12 @@ impl Client {
     }
 
     pub async fn ask(&self, request: Request<'_>) -> Result<Answer, Failure> {
-        match self.cached(request) {
+        let is_held = self.backend.holds_reply(request);
+        match self.cached(request).filter(|_| !is_held) {
             Some(reply) => Ok(request.answer(reply, true)),
-            None if self.services.options.is_dry => Err(Failure::new("it is not in the cache")),
+            None if self.services.options.is_dry && !is_held => {
+                Err(Failure::new("it is not in the cache"))
+            }
             None => Ok(request.answer(self.send_with_retries(request).await?, false)),
         }
     }
@@ -135,9 +142,20 @@ impl Client {
         brief: &str,
         repeat: u32,
     ) -> Result<Result<String, String>> {
+        self.write_or_await(prepared, brief, repeat).await?.ok_or_else(awaited)
+    }
+
+    /// The same, with `None` for a reply that is still to be supplied.
+    pub async fn write_or_await(
+        &self,
+        prepared: &Prepared,
+        brief: &str,
+        repeat: u32,
+    ) -> Result<Option<Result<String, String>>> {
         match self.ask(Request { prepared, messages: &[Message::user(brief)], repeat }).await {
-            Ok(answer) => Ok(Ok(answer.reply.visible_text().unwrap_or_default().into())),
-            Err(failure) if failure.is_about_the_request => Ok(Err(failure.reason)),
+            Ok(answer) => Ok(Some(Ok(answer.reply.visible_text().unwrap_or_default().into()))),
+            Err(failure) if failure.is_awaited => Ok(None),
+            Err(failure) if failure.is_about_the_request => Ok(Some(Err(failure.reason))),
             Err(Failure { reason, .. }) => Err(Error::incomplete(format!(
                 "the writer gave no answer: {reason}"
             ))
@@ -202,7 +220,9 @@ impl Client {
         self.health.check()?;
 
         let (usage, attempt) = self.backend.send(request, &tuning).await;
-        self.account(usage);
+        if !matches!(attempt, Err((Setback::Awaited, _))) {
+            self.account(usage);
+        }
         // Without an answer, or with one that has no usage, the provider may have charged anything.
         let cost = usage.map_or(Some(0.0), |usage| usage.cost);
         reservation.zip(cost).into_iter().for_each(|(reservation, cost)| reservation.settle(cost));

@@ -32,6 +32,7 @@ pub struct ModelConfig {
     pub max_tools: Option<usize>,
     pub context_tokens: Option<usize>,
     pub price: Option<Price>,
+    pub command: Option<Vec<String>>,
     pub path: Option<PathBuf>,
     pub abstain_below: Option<Thresholds>,
 }

@@ -5,7 +5,13 @@ use std::sync::Arc;
 use super::{Backend, ModelConfig, Services};
 use crate::base::{Error, Result, text};
 
-static KINDS: &[&dyn Kind] = &[&super::embedded::EmbeddedKind, &super::http::HttpKind];
+static KINDS: &[&dyn Kind] = &[
+    &super::embedded::EmbeddedKind,
+    &super::http::HttpKind,
+    &super::command::CommandKind,
+    &super::agent::AgentKind,
+    &super::exchange::FilesKind,
+];
 
 pub trait Kind: Sync {
     /// The values of `provider` that choose it.
@@ -25,6 +31,16 @@ pub trait Kind: Sync {
     /// Only a language model can write, and only one needs the user's consent.
     fn is_language_model(&self) -> bool {
         true
+    }
+
+    /// Whether it starts a program on this machine.
+    fn runs_a_program(&self) -> bool {
+        false
+    }
+
+    /// The judge that `--jury PROVIDER` stands for, if it needs no judges.toml. Its model may be empty.
+    fn preset(&self, _provider: &str) -> Option<ModelConfig> {
+        None
     }
 
     /// Where the provider's own client looks for its key.

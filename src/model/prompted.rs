@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Call, Ending, Prompt, Reply};
+use super::{Call, Ending, Prompt, Reply, Request};
 
 pub const INSTRUCTIONS: &str = "Reply with one JSON object and nothing else: \
     {\"tool\": NAME, \"arguments\": {...}} to call a tool, or {\"tool\": null} to call none. \
@@ -19,6 +19,13 @@ pub fn prompt(native: Prompt) -> Prompt {
         system: format!("{}\n\n{INSTRUCTIONS}{tools}", native.system),
         tools: Vec::new(),
         ..native
+    }
+}
+
+/// For a reply in plain text to a request that had its tools in their own field.
+pub fn read_if_offered(reply: &mut Reply, request: Request) {
+    if !request.prepared.prompt.tools.is_empty() {
+        read(reply);
     }
 }
 

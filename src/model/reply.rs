@@ -18,7 +18,7 @@ pub struct Settings {
     pub max_output_tokens: Option<u32>,
 }
 
-/// This is what the cache stores, so a change to it needs a new cache version.
+/// This is what the cache stores, so a new field needs a default.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Reply {
     pub calls: Vec<Call>,
@@ -28,6 +28,9 @@ pub struct Reply {
     pub served_model: Option<String>,
     /// The settings that the request had in the end.
     pub settings: Settings,
+    /// Whether the model gave it together with the replies to other requests.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_one_of_many: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -82,16 +85,24 @@ pub struct Failure {
     pub reason: String,
     /// The provider works, but not for this request, so asking it again later would not help.
     pub is_about_the_request: bool,
+    /// The reply will come from outside, for a later run.
+    pub is_awaited: bool,
 }
 
 impl Failure {
     pub fn new(reason: impl Into<String>) -> Self {
-        Self { reason: reason.into(), is_about_the_request: false }
+        Self { reason: reason.into(), is_about_the_request: false, is_awaited: false }
     }
 
     pub(super) fn of_request(reason: impl Into<String>) -> Self {
         Self { is_about_the_request: true, ..Self::new(reason) }
     }
+}
+
+/// The error of work that cannot go on before replies are supplied.
+pub fn awaited() -> crate::base::Error {
+    crate::base::Error::incomplete("some replies are still to be supplied")
+        .fix("add them, and run the same command again")
 }
 
 impl From<crate::base::Error> for Failure {

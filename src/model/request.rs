@@ -23,7 +23,7 @@ pub struct Prepared {
     backend: Arc<dyn Backend>,
     pub prompt: Arc<Prompt>,
     /// Whether the tools went into the prompt's text, so that the call has to be read from the reply's.
-    is_prompted: bool,
+    pub(super) is_prompted: bool,
     /// The fewest tokens that a server which read the tools could report.
     pub fewest_tool_tokens: u64,
     /// Of the address and the request as configured. What a provider later refuses does not change

@@ -61,6 +61,7 @@ impl Attempts<'_> {
                 return Err(Failure::of_request(format!("{cause} ({fix})")));
             }
             Setback::Rejected { fix: None } => return Err(Failure::of_request(cause)),
+            Setback::Awaited => return Err(Failure { is_awaited: true, ..Failure::new(cause) }),
             Setback::CutOff => (PATIENCE / 2, None),
             Setback::RateLimited { wait } => (u32::from(!others_get_through), *wait),
             Setback::Passing { wait } => (doubt, *wait),

@@ -22,6 +22,7 @@ pub struct RunOptions {
 #[derive(Clone, Default)]
 pub struct Services {
     pub options: RunOptions,
+    pub console: Console,
     pub cache: Option<Arc<Cache>>,
     pub budget: Option<Arc<Budget>>,
     pub provider_limiter: Option<Arc<Limiter>>,
@@ -39,6 +40,7 @@ impl Services {
         let cache = needs_cache.then(|| Cache::open(console)).transpose()?;
         Ok(Self {
             options,
+            console: console.clone(),
             cache: cache.map(|cache| Arc::new(cache.within(options.scope))),
             budget: options.max_cost.map(Budget::new).map(Arc::new),
             ..Self::default()

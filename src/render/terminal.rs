@@ -8,7 +8,7 @@ use super::findings;
 use super::sheet::{Line, own, plain};
 use super::style::{BOLD, CAUTION, DIM, bar, column, dollars, figure, foreign, of_score, paint};
 use crate::base::text::count;
-use crate::jury::Ballot;
+use crate::jury::{Ballot, Supplied};
 use crate::lint::Defect;
 use crate::report::Report;
 use crate::score::{Baselines, Category, OriginScore, Standing, ToolScore};
@@ -224,6 +224,19 @@ pub(super) fn limits(report: &Report) -> Vec<Line> {
         lines.push(
             own("The judge ").name(&judge.id).own(" also wrote the tasks, which may favour it."),
         );
+    }
+    for (how, words) in [
+        (Supplied::OneByOne, "one request at a time."),
+        (Supplied::InBatches, "in batches, so one request may have informed another."),
+    ] {
+        let judges = report.jury.judges.iter().filter(|judge| judge.supplied == Some(how));
+        if judges.clone().next().is_some() {
+            let line = own("The ballots of ").names(judges.clone().map(|judge| &judge.id), 8);
+            let line = line
+                .own(" were supplied from outside under the model name ")
+                .names(judges.map(|judge| &judge.model).unique(), 8);
+            lines.push(line.own(", and were answered ").own(words));
+        }
     }
     lines
 }

@@ -25,8 +25,6 @@ use crate::score::{self, Evidence, Rubric, Score, rubric};
 use crate::suite::Suite;
 use crate::surface::{Fault, Source, Surface, Tool};
 
-const SCHEMA_VERSION: &str = "1.0";
-
 /// How well a jury of models picked and called a set of declared tools. SPEC.md gives the formulas.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[schemars(title = "agent-tool-report v1", extend("$id" = "urn:tooljury:agent-tool-report:v1"))]
@@ -118,9 +116,12 @@ impl Report {
             ballots: &ballots,
             defects: &defects,
         });
+        // The lowest version that has all of its fields.
+        let is_later =
+            jury.judges.iter().any(|it| it.program_version.is_some() || it.supplied.is_some());
         Self {
             kind: kind::SCAN.into(),
-            schema_version: SCHEMA_VERSION.into(),
+            schema_version: if is_later { "1.1" } else { "1.0" }.into(),
             created_at: now(),
             scanner: Scanner::this(),
             rubric: rubric.into(),

@@ -1,7 +1,8 @@
 //! From a surface to a report. Every command that asks a jury for ballots does it here.
 
 use crate::base::{Console, Error, Result, text};
-use crate::jury::{Ballot, Forecast, Jury, JuryRecord, Questions};
+use crate::jury::{Ballot, Forecast, Jury, JuryRecord, Questions, Status};
+use crate::model::awaited;
 use crate::report::{Report, Stored, verify};
 use crate::score::{Rubric, rubric};
 use crate::suite::{self, CarryOver, Matcher, Plan, Suite};
@@ -34,6 +35,10 @@ impl<'a> Scan<'a> {
     pub async fn report(&self, surface: Surface, tasks: Tasks<'_>) -> Result<Report> {
         let suite = self.suite(&surface, tasks).await?;
         let (jury, ballots) = self.poll(&surface, &suite).await?;
+        // A report of no answers would only be in the way of the next round's.
+        if self.jury.is_deferred() && ballots.iter().all(|it| it.status == Status::Missing) {
+            return Err(awaited());
+        }
         Ok(Report::new(self.rubric, surface, suite, jury, ballots))
     }
 

@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::base::Shape;
-use crate::base::document::SourceText;
-use crate::base::document::field;
+use crate::base::document::{SourceText, field};
 
 /// The field under which a tool holds what the reader has added to its declaration.
 pub(super) const EXTENSION: &str = "x-tooljury";

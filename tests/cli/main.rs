@@ -10,8 +10,13 @@ mod cache;
 mod calibrate;
 #[cfg(unix)]
 mod client_config;
+#[cfg(unix)]
+mod coding_agents;
+#[cfg(unix)]
+mod command_judge;
 mod compare;
 mod docs;
+mod files_judge;
 mod hostile;
 mod lint;
 mod manifest;

@@ -6,6 +6,10 @@ use crate::support::http::{Server, ok, status};
 use crate::support::vendors::{Say, judge, strict, with_jury};
 use crate::support::{Sandbox, strings};
 
+fn without_agents() -> Sandbox {
+    Sandbox::new().with_variable("PATH", "")
+}
+
 fn ollama(models: &'static [&str]) -> Server {
     Server::start(move |request| match request.uri.path() {
         "/api/tags" => {
@@ -18,14 +22,14 @@ fn ollama(models: &'static [&str]) -> Server {
 }
 
 #[test]
-fn init_seats_one_judge_for_each_family_and_writes_no_key() {
+fn init_picks_one_judge_for_each_family_and_writes_no_key() {
     let local = ollama(&["qwen3:8b", "qwen3:14b", "gemma3:4b", "nomic-embed-text"]);
-    let sandbox = Sandbox::new()
+    let sandbox = without_agents()
         .with_variable("ANTHROPIC_API_KEY", "marker-1")
         .with_variable("OPENROUTER_API_KEY", "marker-2");
     sandbox.run(&["init", "--local", &local.url]).exits(0);
     let written: toml::Table = sandbox.read("judges.toml").parse().unwrap();
-    let seated = json!([
+    let picked = json!([
         "claude",
         "openrouter-gpt",
         "openrouter-gemini",
@@ -33,14 +37,14 @@ fn init_seats_one_judge_for_each_family_and_writes_no_key() {
         "openrouter-deepseek",
         "qwen3_8b"
     ]);
-    assert_eq!(json!(written["juries"]["mine"]["judges"]), seated);
+    assert_eq!(json!(written["juries"]["mine"]["judges"]), picked);
     assert!(!sandbox.read("judges.toml").contains("marker"));
     sandbox.run(&["init", "--local", &local.url]).fails(2, "--force");
 }
 
 #[test]
 fn what_init_wrote_is_trusted_until_it_changes() {
-    let (local, sandbox) = (ollama(&["qwen3:8b"]), Sandbox::new());
+    let (local, sandbox) = (ollama(&["qwen3:8b"]), without_agents());
     sandbox.run(&["init", "--local", &local.url]).exits(0);
     assert!(sandbox.run(&["judges", "check"]).exits(0).stdout.starts_with("ok"));
     sandbox
@@ -51,7 +55,9 @@ fn what_init_wrote_is_trusted_until_it_changes() {
 
 #[test]
 fn init_says_so_when_it_finds_nothing() {
-    Sandbox::new().run(&["init", "--local", &ollama(&[]).url]).fails(2, "found no provider's key");
+    without_agents()
+        .run(&["init", "--local", &ollama(&[]).url])
+        .fails(2, "found no provider's key");
 }
 
 #[test]
@@ -82,4 +88,26 @@ fn check_tries_each_judge_once_and_says_what_is_wrong() {
         assert!(detail.contains(words), "{detail}");
     }
     assert_eq!(servers.map(|(_, server)| server.requests().len()), [1; 4]);
+}
+
+#[cfg(unix)]
+#[test]
+fn init_lists_coding_agents_and_starts_none() {
+    let sandbox = Sandbox::new();
+    for program in ["claude", "codex", "llm"] {
+        sandbox.program(
+            &format!("bin/{program}"),
+            &format!(": > {}", sandbox.path("started").display()),
+        );
+    }
+    let path = sandbox.path("bin").display().to_string();
+    let sandbox = sandbox.with_variable("PATH", &path).with_variable("ANTHROPIC_API_KEY", "marker");
+    sandbox
+        .run(&["init", "--local", &ollama(&["qwen3:8b"]).url])
+        .exits(0)
+        .says("--jury llm:MODEL")
+        .says("count against the account");
+    let written: toml::Table = sandbox.read("judges.toml").parse().unwrap();
+    assert_eq!(json!(written["juries"]["mine"]["judges"]), json!(["claude", "codex", "qwen3_8b"]));
+    assert!(!sandbox.path("started").exists());
 }

@@ -216,6 +216,12 @@ impl Secrets {
         self.scrubber(|_, exposure| exposure == Exposure::Credential).text(text)
     }
 
+    /// For a model's reply, which may rightly hold a password that is an ordinary word.
+    pub fn scrub_keys(&self, text: &str) -> String {
+        self.scrubber(|value, exposure| exposure == Exposure::Credential && !reads_as_word(value))
+            .text(text)
+    }
+
     /// `names` are the listing's own: `--enable read_file` does not make `read_file` a secret.
     pub fn for_listing(&self, names: &[String]) -> Scrubber<'_> {
         self.scrubber(|value, exposure| match exposure {

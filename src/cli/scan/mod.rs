@@ -1,6 +1,7 @@
 mod baseline;
 mod manifest;
 mod many;
+mod offer;
 
 use std::path::{Path, PathBuf};
 
@@ -92,11 +93,21 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let waivers = args.gate.waivers()?;
     let baseline = args.baseline.read(console)?;
     let (config, jury) = args.jury.open(args.spending.options(), console).await?;
-    let scan = args.scan(&jury, console);
-    args.baseline.check_fit(baseline.as_ref(), scan).await?;
+    args.baseline.check_fit(baseline.as_ref(), args.scan(&jury, console)).await?;
     let surface = args.source.clone().read(&config, console).await?;
     let tasks = args.tasks(&surface, baseline.as_ref(), console)?;
-    let mut report = scan.report(surface, tasks).await?;
+    // A baseline and a templated suite each come with a jury.
+    let is_open = match &tasks {
+        Tasks::Generated(_) => true,
+        Tasks::Given(suite) => !suite.hides_fields(),
+        Tasks::CarriedOver(_) => false,
+    };
+    let is_unchosen = is_open && !config.has_file() && args.jury.name().is_none();
+    let jury = match is_unchosen && !as_json && console.is_interactive() {
+        true => offer::jury(&args, config, &surface, &tasks, console).await?.unwrap_or(jury),
+        false => jury,
+    };
+    let mut report = args.scan(&jury, console).report(surface, tasks).await?;
     waivers.apply(&mut report.defects, true, console);
 
     let json = output::json(&report);

@@ -51,6 +51,10 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let mut options = args.spending.options();
     options.max_cost.get_or_insert(0.0);
     let (config, jury) = args.jury.open(options, console).await?;
+    if jury.is_deferred() {
+        return Err(Error::input("a judge of the provider `files` needs a run for each round")
+            .fix("use `tooljury scan`, or another jury"));
+    }
     let handler = Handler::new(root, args.source, config, jury, args.size.plan(), console.clone());
 
     let (calls, mut inbox) = tokio::sync::mpsc::channel(16);

@@ -11,11 +11,10 @@ use tokio::sync::OnceCell;
 
 use super::{Model, Pick, Query, Ranker, Thresholds};
 use crate::base::{Console, Result, Shape};
-use crate::model::Sending;
 use crate::model::kind::Kind;
 use crate::model::{
-    Answer, Answers, Backend, Batch, Call, ModelConfig, Profile, Reply, Request, Services, Setback,
-    ToolSpec, Tuning,
+    Answer, Answers, Backend, Batch, Call, Loaded, ModelConfig, Profile, Reply, Request, Sending,
+    Services, Setback, ToolSpec, Tuning,
 };
 use crate::surface::wording;
 
@@ -85,8 +84,11 @@ impl Backend for Embedded {
         }))
     }
 
-    fn load<'a>(&'a self, console: &'a Console) -> LocalBoxFuture<'a, Result<Option<String>>> {
-        Box::pin(async { Ok(self.ranker(console).await?.weights_hash().map(Into::into)) })
+    fn load<'a>(&'a self, console: &'a Console) -> LocalBoxFuture<'a, Result<Loaded>> {
+        Box::pin(async {
+            let weights_hash = self.ranker(console).await?.weights_hash().map(Into::into);
+            Ok(Loaded { weights_hash, ..Loaded::default() })
+        })
     }
 }
 

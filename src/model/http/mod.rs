@@ -15,6 +15,7 @@ use reqwest::Method;
 use serde_json::{Map, Value};
 
 pub use self::provider::Provider;
+pub use self::refusal::{is_bad_call, is_spent_quota};
 
 use self::connection::Connection;
 use self::provider::PROVIDERS;
@@ -23,10 +24,9 @@ use super::dialect::Adapted;
 use super::kind::Kind;
 use super::{
     Answers, Backend, Batch, Limits, Message, ModelConfig, Profile, Prompt, Protocol, Request,
-    Services, Setback, ToolSpec, Tuning, Usage, wire,
+    Sending, Services, Setback, ToolSpec, Tuning, Usage, wire,
 };
 use crate::base::Result;
-use crate::model::Sending;
 use crate::transport::http;
 
 /// The usual concurrency and timeout.

@@ -43,6 +43,11 @@ pub fn is_bad_call(body: &str) -> bool {
     mentions(&body.to_lowercase(), &BAD_CALL_SIGNS)
 }
 
+pub fn is_spent_quota(said: &str) -> bool {
+    let lower = said.to_lowercase();
+    mentions(&lower, &QUOTA_SIGNS) || lower.contains("usage limit")
+}
+
 fn mentions(lower: &str, signs: &[&str]) -> bool {
     signs.iter().any(|sign| lower.contains(sign))
 }

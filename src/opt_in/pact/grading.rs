@@ -12,7 +12,7 @@ use super::{Terms, Work};
 use crate::base::text::{self, Pattern};
 use crate::base::{Console, Error, Result, digest};
 use crate::jury::{Judge, Jury, JuryRecord};
-use crate::model::{Message, Prompt, Request};
+use crate::model::{Message, Prompt, Request, awaited};
 use crate::score::statistics::{mean, trimmed_at_each_end};
 
 const INSTRUCTIONS: &str = "You grade an agent's reply against one criterion. Each message is a JSON \
@@ -85,17 +85,20 @@ impl Grading {
                 let said = match client.ask(request).await {
                     Ok(answer) => answer.reply.visible_text().unwrap_or_default().to_owned(),
                     Err(failure) if failure.is_about_the_request => String::new(),
+                    Err(failure) if failure.is_awaited => return Ok(None),
                     Err(failure) => {
                         let cause = format!("judge `{id}` gave no answer: {}", failure.reason);
                         return Err(Error::incomplete(cause));
                     }
                 };
                 bar.inc(1);
-                Ok(text::clip(&said, 300))
+                Ok(Some(text::clip(&said, 300)))
             };
             stream::iter(questions).map(ask).buffered(client.width()).try_collect::<Vec<_>>().await
         };
         let by_judge = try_join_all(jury.judges.iter().map(grade)).await?;
+        let by_judge: Option<Vec<Vec<_>>> = by_judge.into_iter().map(Option::from_iter).collect();
+        let by_judge = by_judge.ok_or_else(awaited)?;
         let ballots =
             (0..questions.len()).map(|at| by_judge.iter().map(|said| said[at].clone()).collect());
         // These judges had a prompt of their own, and saw no tools.

@@ -167,6 +167,9 @@ fn configuration(report: &Report) -> Section {
         if judge.served_models.iter().any(|served| *served != judge.model) {
             model = model.own(", served as ").names(&judge.served_models, 5);
         }
+        if let Some(version) = &judge.program_version {
+            model = model.own(", through ").name(version);
+        }
         let mut settings = name(json!(judge.settings));
         if judge.configured != judge.settings {
             settings = settings.own(", configured as ").name(json!(judge.configured));

@@ -16,6 +16,7 @@ use super::grants::{self, Credentials};
 use super::store::Stored;
 use crate::base::{Console, Error, Result, Secrets};
 use crate::transport::http;
+use crate::transport::process::unadopted;
 
 const PATIENCE: Duration = Duration::from_secs(300);
 const MAX_REQUEST_BYTES: u64 = 64 << 10;
@@ -73,8 +74,8 @@ pub async fn sign_in(
 
 fn open(url: &str) {
     match std::env::var("BROWSER").ok().filter(|browser| !browser.is_empty()) {
-        Some(browser) => open::with_detached(url, browser).ok(),
-        None => open::that_detached(url).ok(),
+        Some(browser) => unadopted(|| open::with_detached(url, browser)).ok(),
+        None => unadopted(|| open::that_detached(url)).ok(),
     };
 }
 

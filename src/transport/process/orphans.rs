@@ -45,6 +45,20 @@ impl Adoption {
     }
 }
 
+/// Whatever `start` detaches goes to init, whichever trees are running.
+pub fn unadopted<T>(start: impl FnOnce() -> T) -> T {
+    let children = locked(&CHILDREN);
+    if children.running.is_empty() {
+        return start();
+    }
+    set_child_subreaper(None).ok();
+    let started = start();
+    // The process in between has closed its files by now, and still has to end.
+    std::thread::sleep(std::time::Duration::from_millis(50));
+    set_child_subreaper(Some(getpid())).ok();
+    started
+}
+
 impl Drop for Adoption {
     fn drop(&mut self) {
         let mut children = locked(&CHILDREN);

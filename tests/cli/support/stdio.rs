@@ -46,6 +46,17 @@ impl Sandbox {
     }
 
     /// Whether the process whose id stands in that file is still running.
+    /// An executable shell script.
+    pub fn program(&self, name: &str, script: &str) -> &Self {
+        self.write(name, format!("#!/bin/sh\n{script}\n"));
+        std::fs::set_permissions(
+            self.path(name),
+            std::os::unix::fs::PermissionsExt::from_mode(0o755),
+        )
+        .unwrap();
+        self
+    }
+
     pub fn is_running(&self, id_file: &str) -> bool {
         let state = Run::of(std::process::Command::new("ps").args([
             "-o",
