@@ -4,7 +4,6 @@ use super::output;
 use crate::base::{Console, Error, Exit, Result, digest, text};
 use crate::jury::{discover, trust};
 use crate::model::agent::{ACCOUNT_NOTE, Preset};
-use crate::model::kind::Kind;
 use crate::score::rubric;
 
 /// Write a judges.toml from the keys, coding agents and local servers that are found here
@@ -61,7 +60,7 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     if judges.len() < firm {
         console.note(format!("Grades stay provisional with fewer than {firm} judges. One OPENROUTER_API_KEY gives five families."));
     }
-    if judges.values().any(|judge| judge.kind().is_ok_and(Kind::runs_a_program)) {
+    if judges.values().any(|judge| judge.runs_a_program()) {
         console.note(ACCOUNT_NOTE);
     }
     console.note("Try them with `tooljury judges check`.");

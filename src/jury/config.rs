@@ -9,8 +9,7 @@ use serde::Deserialize;
 
 use super::{DEFAULT_TRIM, JuryRecord};
 use crate::base::{About, Error, Result, digest, document, files, text};
-use crate::model::kind::{self, Kind};
-use crate::model::{ModelConfig, check_concurrency, without_folder};
+use crate::model::{ModelConfig, check_concurrency, kind, without_folder};
 
 const BUILT_IN: &str = include_str!("../../judges.toml");
 const FILE_NAME: &str = "judges.toml";
@@ -259,8 +258,7 @@ impl Config {
                 jury.judges.iter().map(|id| without_folder(&self.judges[id].model).to_lowercase()),
             );
             models.sort();
-            let runs_a_program =
-                |id: &&String| self.judges[*id].kind().is_ok_and(Kind::runs_a_program);
+            let runs_a_program = |id: &&String| self.judges[*id].runs_a_program();
             let starts_one =
                 self.default.as_ref() != Some(*name) && jury.members().iter().any(runs_a_program);
             models == wanted

@@ -32,10 +32,7 @@ pub async fn judges(local: &[Url]) -> Result<Vec<(String, ModelConfig)>> {
     let served = join_all(addresses.iter().map(models_at)).await.into_iter().flatten();
     let served = served.map(|judge| (words::identifier(&without_folder(&judge.model)), judge));
 
-    let agent = |preset: &Preset| {
-        let (provider, model) = (preset.provider.into(), preset.usual_model.into());
-        (preset.provider.into(), ModelConfig { provider, model, ..ModelConfig::default() })
-    };
+    let agent = |preset: &Preset| (preset.provider.into(), preset.judge());
     let agents = agents().filter(|preset| !preset.usual_model.is_empty()).map(agent);
     Ok(with_keys.chain(agents).chain(served).collect())
 }

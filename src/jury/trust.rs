@@ -7,7 +7,6 @@ use std::path::PathBuf;
 use super::Config;
 use crate::base::files::{self, Readers};
 use crate::base::{Console, Error, Result, text};
-use crate::model::kind::Kind;
 
 /// `asked` are the language models about to be asked. One yes covers the whole file, so all of its own are shown too.
 pub async fn confirm(config: &Config, asked: &[&String], console: &Console) -> Result<()> {
@@ -32,11 +31,7 @@ pub async fn confirm(config: &Config, asked: &[&String], console: &Console) -> R
         };
         console.say(text::inert(&format!("  {recipient} (judge {id}){key}")));
     }
-    if config
-        .judges
-        .iter()
-        .any(|(id, it)| file.judges.contains(id) && it.kind().is_ok_and(Kind::runs_a_program))
-    {
+    if config.judges.iter().any(|(id, it)| file.judges.contains(id) && it.runs_a_program()) {
         console.say("A command runs as you, and can do all that you can.");
     }
     if !console.confirm("Trust this file?").await {

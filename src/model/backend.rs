@@ -105,6 +105,11 @@ pub struct Limits {
     pub context_tokens: usize,
 }
 
+impl Limits {
+    /// For a language model whose provider is not known.
+    pub const USUAL: Self = Self { max_tools: 128, context_tokens: 128_000 };
+}
+
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {
     pub client: &'a Client,

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::backend::received;
 use super::kind::Kind;
-use super::program::{Invocation, Program, USUAL_CONCURRENCY, USUAL_LIMITS, USUAL_TIMEOUT};
+use super::program::{Invocation, Program, USUAL_CONCURRENCY, USUAL_TIMEOUT, accounted};
 use super::{
-    Attempt, Backend, ModelConfig, Profile, Protocol, Reply, Request, Sending, Services, Setback,
-    Tuning, Usage, http, prompted,
+    Attempt, Backend, Limits, ModelConfig, Profile, Protocol, Reply, Request, Sending, Services,
+    Setback, Tuning, http, prompted,
 };
 use crate::base::{Error, Result, document};
 
@@ -38,7 +37,7 @@ impl Kind for CommandKind {
         let profile = Profile {
             host: format!("the program {}", program.name),
             address: serde_json::json!(config.command).to_string(),
-            ..config.profile("command", USUAL_LIMITS, USUAL_CONCURRENCY)?
+            ..config.profile("command", Limits::USUAL, USUAL_CONCURRENCY)?
         };
         Ok(Arc::new(Command { profile, program, arguments: arguments.into() }))
     }
@@ -63,12 +62,7 @@ impl Backend for Command {
     }
 
     fn send<'a>(&'a self, request: Request<'a>, tuning: &'a Tuning) -> Sending<'a> {
-        Box::pin(async move {
-            match self.reply(request, tuning).await {
-                Ok(reply) => received(reply, &tuning.settings, self.profile.price),
-                Err(failure) => (Some(Usage::default()), Err(failure)),
-            }
-        })
+        Box::pin(async move { accounted(self.reply(request, tuning).await, tuning, &self.profile) })
     }
 }
 

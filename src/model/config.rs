@@ -56,6 +56,10 @@ impl ModelConfig {
         Ok(kind::provider(&self.provider)?.1)
     }
 
+    pub fn runs_a_program(&self) -> bool {
+        self.kind().is_ok_and(Kind::runs_a_program)
+    }
+
     pub fn is_language_model(&self) -> bool {
         self.kind().is_ok_and(Kind::is_language_model)
     }

@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::{Limits, Setback};
+use super::backend::received;
+use super::{Attempt, Profile, Setback, Tuning, Usage};
 use crate::base::{Console, Error, Result, Secrets, locked, text, trace};
 use crate::transport::process::{Ending, Launch, Run};
 
-pub const USUAL_LIMITS: Limits = Limits { max_tools: 128, context_tokens: 128_000 };
 pub const USUAL_CONCURRENCY: usize = 4;
 pub const USUAL_TIMEOUT: Duration = Duration::from_secs(300);
 const SHOWN_LINES: usize = 6;
@@ -33,6 +33,14 @@ pub struct Invocation {
     pub arguments: Vec<String>,
     pub variables: Vec<(String, String)>,
     pub input: String,
+}
+
+/// A run that failed may still have been charged for.
+pub fn accounted(attempt: Attempt, tuning: &Tuning, profile: &Profile) -> (Option<Usage>, Attempt) {
+    match attempt {
+        Ok(reply) => received(reply, &tuning.settings, profile.price),
+        Err(failure) => (Some(Usage::default()), Err(failure)),
+    }
 }
 
 impl Program {
@@ -86,7 +94,7 @@ impl Program {
         (setback, cause)
     }
 
-    pub fn show(&self, cause: &str, said: &str) {
+    fn show(&self, cause: &str, said: &str) {
         let lines = said.lines().filter(|line| !line.trim().is_empty()).tail(SHOWN_LINES);
         let end = String::from_iter(lines.map(|line| format!("\n| {}", text::clip(line, 300))));
         let (message, mut warned) = (format!("{cause}{end}"), locked(&self.warned));

@@ -6,7 +6,6 @@ use super::Args;
 use crate::base::{Console, Result, text};
 use crate::jury::{Config, Jury, discover};
 use crate::model::agent::ACCOUNT_NOTE;
-use crate::model::kind::Kind;
 use crate::model::{ModelConfig, RunOptions};
 use crate::render::tables;
 use crate::scan::Tasks;
@@ -48,7 +47,7 @@ pub async fn jury(
          The requests are for a judge by itself. Only the first one that you choose writes tasks.",
         crate::cli::output::plain(&table)
     ));
-    if ready.iter().any(|(_, judge)| judge.kind().is_ok_and(Kind::runs_a_program)) {
+    if ready.iter().any(|(_, judge)| judge.runs_a_program()) {
         console.say(ACCOUNT_NOTE);
     }
     let chosen = loop {

@@ -13,12 +13,11 @@ use futures_util::future::LocalBoxFuture;
 use serde_json::Value;
 use tokio::sync::OnceCell;
 
-use super::backend::received;
 use super::config::ToolCalling;
 use super::kind::Kind;
-use super::program::{Invocation, Program, USUAL_CONCURRENCY, USUAL_LIMITS, USUAL_TIMEOUT};
+use super::program::{Invocation, Program, USUAL_CONCURRENCY, USUAL_TIMEOUT, accounted};
 use super::{
-    Attempt, Backend, Loaded, Message, ModelConfig, Profile, Reply, Request, Role, Sending,
+    Attempt, Backend, Limits, Loaded, Message, ModelConfig, Profile, Reply, Request, Role, Sending,
     Services, Setback, Settings, Tuning, Usage,
 };
 use crate::base::{Console, Error, Result, document, text};
@@ -39,6 +38,14 @@ pub struct Preset {
     invocation: fn(&Question) -> std::io::Result<Invocation>,
     /// From each JSON value that it printed.
     read: fn(&[Value]) -> Result<Reply, Refusal>,
+}
+
+impl Preset {
+    /// With its usual model, which may be empty.
+    pub fn judge(&self) -> ModelConfig {
+        let (provider, model) = (self.provider.into(), self.usual_model.into());
+        ModelConfig { provider, model, ..ModelConfig::default() }
+    }
 }
 
 struct Question<'a> {
@@ -89,7 +96,7 @@ impl Kind for AgentKind {
             settings: Settings::default(),
             host: self.recipient(config).unwrap_or_default(),
             address: format!("{} {}", preset.provider, config.model),
-            ..prompted.profile(preset.provider, USUAL_LIMITS, USUAL_CONCURRENCY)?
+            ..prompted.profile(preset.provider, Limits::USUAL, USUAL_CONCURRENCY)?
         };
         let (model, version) = (config.model.clone(), OnceCell::new());
         Ok(Arc::new(Agent { profile, preset, model, program, version }))
@@ -120,8 +127,7 @@ impl Kind for AgentKind {
     }
 
     fn preset(&self, provider: &str) -> Option<ModelConfig> {
-        let model = preset_of(provider)?.usual_model.into();
-        Some(ModelConfig { provider: provider.into(), model, ..ModelConfig::default() })
+        preset_of(provider).map(Preset::judge)
     }
 }
 
@@ -131,12 +137,7 @@ impl Backend for Agent {
     }
 
     fn send<'a>(&'a self, request: Request<'a>, tuning: &'a Tuning) -> Sending<'a> {
-        Box::pin(async move {
-            match self.reply(request).await {
-                Ok(reply) => received(reply, &tuning.settings, self.profile.price),
-                Err(failure) => (Some(Usage::default()), Err(failure)),
-            }
-        })
+        Box::pin(async move { accounted(self.reply(request).await, tuning, &self.profile) })
     }
 
     fn load<'a>(&'a self, _: &'a Console) -> LocalBoxFuture<'a, Result<Loaded>> {

@@ -15,7 +15,6 @@ use super::{Backend, Limits, ModelConfig, Profile, Request, Sending, Services, S
 use crate::base::text::{self, count};
 use crate::base::{Error, Result, digest, files, locked};
 
-const USUAL_LIMITS: Limits = Limits { max_tools: 128, context_tokens: 128_000 };
 const PRESET_FOLDER: &str = "tooljury-exchange";
 const ID_LENGTH: usize = 12;
 
@@ -53,7 +52,7 @@ impl Kind for FilesKind {
             is_free: true,
             is_deferred: true,
             price: None,
-            ..config.profile("files", USUAL_LIMITS, 1)?
+            ..config.profile("files", Limits::USUAL, 1)?
         };
         let (replies, services) = (Replies::read(&folder, &services.console)?, services.clone());
         let (asked, pending) = Default::default();
