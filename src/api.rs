@@ -158,7 +158,13 @@ pub fn score(
         let (judges, threads): (_, Vec<_>) = started.unzip();
         // On a thread too, since the caller's may belong to an async runtime.
         let scan = scope.spawn(move || {
-            let jury = Jury { name: "library".into(), trim: DEFAULT_TRIM, judges, writer: None };
+            let jury = Jury {
+                name: "library".into(),
+                trim: DEFAULT_TRIM,
+                judges,
+                writer: None,
+                checkers: Vec::new(),
+            };
             let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
             let runtime =
                 runtime.map_err(|error| Error::incomplete(format!("cannot start: {error}")))?;

@@ -50,7 +50,8 @@ pub fn is_complete(report: &Report, console: &Console) -> bool {
     if !report.score.complete {
         console.say("The report is incomplete. Run the same command again to ask only for what the cache lacks.");
     }
-    report.score.complete
+    report.score.withheld.iter().for_each(|withheld| console.warn(withheld.to_string()));
+    report.score.complete && report.score.withheld.is_none()
 }
 
 impl GateArgs {

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use crate::base::{Console, Result};
 use crate::jury::{Config, Jury};
 use crate::model::RunOptions;
-use crate::scan::Tasks;
+use crate::report::Stored;
+use crate::scan::{Scan, Tasks};
+use crate::score::{Rubric, rubric};
 use crate::suite::{MIN_TASKS, MIN_TASKS_PER_TOOL, Plan, Suite};
 use crate::surface::Surface;
 
@@ -28,7 +30,7 @@ pub struct JuryArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Tasks")]
 pub struct SizeArgs {
-    /// The seed for drawing arguments, wording requests and ordering tools
+    /// The seed for writing tasks and ordering tools
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// The fewest tasks to write for each tool
@@ -37,6 +39,9 @@ pub struct SizeArgs {
     /// The fewest tasks to write in all
     #[arg(long, value_name = "N", default_value_t = MIN_TASKS as u16, value_parser = clap::value_parser!(u16).range(1..=10_000))]
     min_tasks: u16,
+    /// The rubric that tasks are written and scored under: 2.0 or 1.0 [default: 2.0, or a baseline's own]
+    #[arg(long, value_name = "VERSION", value_parser = known_rubric)]
+    rubric: Option<&'static Rubric>,
 }
 
 #[derive(clap::Args)]
@@ -71,6 +76,10 @@ pub struct SpendingArgs {
     /// How long to wait for a batch before leaving it to the next run
     #[arg(long, value_name = "SECONDS", default_value_t = 90_000, requires = "batch")]
     batch_wait: u32,
+}
+
+fn known_rubric(text: &str) -> Result<&'static Rubric, &'static str> {
+    rubric::named(text).or(rubric::named(&format!("{text}.0"))).ok_or("give 2.0 or 1.0")
 }
 
 fn dollars(text: &str) -> Result<f64, &'static str> {
@@ -113,7 +122,17 @@ impl JuryArgs {
 }
 
 impl SizeArgs {
-    pub fn plan(&self) -> Plan {
+    pub fn scan<'a>(
+        &self,
+        jury: &'a Jury,
+        baseline: Option<&Stored>,
+        console: &'a Console,
+    ) -> Scan<'a> {
+        let rubric = self.rubric.or(baseline.map(|it| it.report.rubric.formulas()));
+        Scan { rubric: rubric.unwrap_or(rubric::DEFAULT), ..Scan::new(jury, self.plan(), console) }
+    }
+
+    fn plan(&self) -> Plan {
         Plan {
             seed: self.seed,
             tasks_per_tool: self.tasks_per_tool.into(),

@@ -100,3 +100,10 @@ fn write(mut stream: impl Write, bytes: &[u8]) -> Result<()> {
         _ => Ok(()),
     }
 }
+
+/// An earlier file may have been paid for or typed, so it is never overwritten unasked.
+pub fn unused_name(stem: &str) -> PathBuf {
+    let numbered = (2..).map(|number| format!("{stem}-{number}.json"));
+    let names = std::iter::once(format!("{stem}.json")).chain(numbered).map(PathBuf::from);
+    names.into_iter().find(|name| !name.exists()).unwrap_or_default()
+}

@@ -16,8 +16,8 @@ use crate::suite::{Plan, Suite};
 
 /// Put a report's tools and tasks before your own jury
 ///
-/// Without --jury, one of yours with the report's models sits, or else your default. The judges are
-/// asked afresh: the cache only resumes a rerun that did not finish.
+/// Without --jury, one of yours with the report's models sits, or else your default. The judges and
+/// checkers are asked afresh, under the report's rubric: the cache only resumes a rerun that did not finish.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -61,8 +61,9 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let options =
         RunOptions { scope: Some(scope), is_dry: args.dry_run, ..args.spending.options() };
     let jury = Jury::open(&config, name, options, console).await?;
-    let (scan, tasks) =
-        (Scan { repeats, ..Scan::new(&jury, Plan::seeded(seed), console) }, Tasks::Given(suite));
+    let rubric = old.report.rubric.formulas();
+    let scan = Scan { repeats, rubric, ..Scan::new(&jury, Plan::seeded(seed), console) };
+    let tasks = Tasks::Contested(suite);
     if args.dry_run {
         let forecast = scan.forecast(&old.surface, tasks).await?;
         return output::show(as_json, &forecast, || tables::forecast(&forecast))
@@ -115,5 +116,5 @@ fn suite_of(old: &Stored) -> Result<Suite> {
         .about(&old.name)
         .fix("ask for the report as its scanner wrote it"));
     }
-    Ok(Suite::freeze(suite.tasks, suite.recipe, suite.gaps))
+    Ok(Suite { check: suite.check, ..Suite::freeze(suite.tasks, suite.recipe, suite.gaps) })
 }

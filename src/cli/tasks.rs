@@ -4,11 +4,10 @@ use super::jury_args::{JuryArgs, PlanArgs, SpendingArgs};
 use super::output;
 use super::source_args::SourceArgs;
 use crate::base::{Console, Exit, Result, files, text};
-use crate::scan::Scan;
 
 /// Write a suite of tasks and freeze it, for `scan --suite`
 ///
-/// The jury's writer words the requests. A jury without a language model gets templates.
+/// The jury's writer proposes them, and its checkers say what they had to guess. A jury without a language model gets templates.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -33,7 +32,7 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let (config, jury) = args.jury.open(args.spending.options(), console).await?;
     let surface = args.source.read(&config, console).await?;
     let tasks = args.plan.generated(&surface, console)?;
-    let suite = Scan::new(&jury, args.plan.size.plan(), console).suite(&surface, tasks).await?;
+    let suite = args.plan.size.scan(&jury, None, console).suite(&surface, tasks).await?;
     output::deliver(&output::json(&suite.to_stored()), args.out.as_deref())?;
     console.note(format!(
         "Froze {} as {}",

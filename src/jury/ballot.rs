@@ -1,15 +1,13 @@
 //! One judge's answer to one task, and how a model's reply becomes one.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::leaked_call;
 use crate::base::{digest, document, text};
 use crate::model::{Call, Ending, Failure, Reply, Usage};
-use crate::suite::{Matcher, Task};
+use crate::suite::{MatchRules, Matcher, Task};
 
 const KEPT_TEXT: usize = 400;
 const KEPT_FURTHER_CALLS: usize = 16;
@@ -39,7 +37,7 @@ pub struct Ballot {
     /// The start of what the judge said besides calling.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
-    /// Calls after the first. They are recorded, not scored.
+    /// Calls after the first. Under rubric 2.0, one that may change something makes the ballot `unwanted`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub further_calls: Vec<FurtherCall>,
     /// The tokens that the answer took, where the provider says.
@@ -83,7 +81,7 @@ pub enum Outcome {
     WrongTool,
     /// No call, where one was expected.
     Declined,
-    /// A call, where none was expected.
+    /// A call where none was expected, or a further call that may change something.
     Unwanted,
     /// A malformed ballot, which is wrong whatever the task.
     Malformed,
@@ -103,12 +101,22 @@ impl Outcome {
 }
 
 /// SHA-256 of what the ballots say, whatever their order and whatever else is noted on them.
-pub fn ballots_hash(ballots: &[Ballot]) -> String {
+pub fn ballots_hash(ballots: &[Ballot], rules: MatchRules) -> String {
+    #[derive(Serialize)]
+    #[serde(untagged)]
+    enum Row<A, B> {
+        One(A),
+        Several(B),
+    }
     let mut sorted = Vec::from_iter(ballots);
     sorted.sort_by_key(|ballot| (&ballot.judge, &ballot.task, ballot.repeat));
-    let rows = sorted
-        .into_iter()
-        .map(|it| (&it.judge, &it.task, it.repeat, it.status, &it.tool, &it.arguments));
+    let rows = sorted.into_iter().map(|it| {
+        let Ballot { judge, task, repeat, status, tool, arguments, further_calls, .. } = it;
+        match rules == MatchRules::V1 || further_calls.is_empty() {
+            true => Row::One((judge, task, repeat, status, tool, arguments)),
+            false => Row::Several((judge, task, repeat, status, tool, arguments, further_calls)),
+        }
+    });
     digest::of_json(&Vec::from_iter(rows))
 }
 
@@ -162,7 +170,7 @@ impl Ballot {
 
     /// What its answer earns and, when the arguments are wrong, the first thing wrong with them.
     pub fn outcome_under(&self, task: &Task, matcher: &Matcher) -> (Outcome, Option<String>) {
-        let is_accepted = task.expect.answers().any(|(tool, _)| tool == self.tool.as_deref());
+        let is_accepted = task.expect.accepts(self.tool.as_deref());
         let outcome = match (self.status, &task.expect.tool, &self.tool) {
             (Status::Missing, ..) => Outcome::Unscored,
             (Status::Malformed, ..) => Outcome::Malformed,
@@ -171,10 +179,26 @@ impl Ballot {
             (_, _, None) => Outcome::Declined,
             _ => Outcome::WrongTool,
         };
+        if let Some(excess) = self.excess(matcher).filter(|_| outcome == Outcome::Right) {
+            return (Outcome::Unwanted, Some(excess));
+        }
         let call =
             self.tool.as_ref().zip(self.arguments.as_ref()).filter(|_| outcome == Outcome::Right);
         let fault = call.and_then(|(tool, given)| matcher.fault(&task.expect, tool, given));
         (if fault.is_some() { Outcome::WrongArguments } else { outcome }, fault)
+    }
+
+    /// What the reply did besides its first call, that may change something.
+    fn excess(&self, matcher: &Matcher) -> Option<String> {
+        let may_change =
+            |call: &&FurtherCall| !matcher.tool(&call.tool).is_some_and(|tool| tool.only_reads());
+        let change = self.further_calls.iter().find(may_change).map(|call| {
+            format!("it also called `{}`, which may change something", text::clip(&call.tool, 80))
+        });
+        // Later ones are not recorded, and so cannot be cleared.
+        let flood = (self.further_calls.len() >= KEPT_FURTHER_CALLS)
+            .then(|| format!("it made more than {KEPT_FURTHER_CALLS} calls"));
+        change.or(flood).filter(|_| matcher.rules == MatchRules::V2)
     }
 
     fn read(&mut self, reply: &Reply, matcher: &Matcher) -> Result<(), String> {
@@ -188,7 +212,9 @@ impl Ballot {
         let Some((first, further)) = reply.calls.split_first() else {
             return match said {
                 None => Err("a reasoning block never closed".into()),
-                Some(said) if is_botched_call(said) => Err("the model wrote a call as text".into()),
+                Some(said) if leaked_call::is_in(said, matcher) => {
+                    Err("the model wrote a call as text".into())
+                }
                 Some(said)
                     if reply.ending != Ending::Refused && !said.contains(char::is_alphabetic) =>
                 {
@@ -219,21 +245,9 @@ fn arguments_of(call: &Call) -> Option<Map<String, Value>> {
     })
 }
 
-/// A call that the server failed to parse arrives as text. It must not pass for a decline.
-fn is_botched_call(said: &str) -> bool {
-    static CALL: LazyLock<Regex> = LazyLock::new(|| {
-        let markers = r"</?tool_call|<function[=_ >]|\[TOOL_CALLS\]|<\|(?:python_tag|tool)|<invoke |^<(?:!doctype|html)";
-        let json =
-            r#"\{\s*"(?:name|tool|function)"\s*:[\s\S]*"(?:arguments|parameters|args|input)"\s*:"#;
-        Regex::new(&format!("{markers}|{json}")).expect("the pattern is fixed")
-    });
-    CALL.is_match(said)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::suite::MatchRules;
     use crate::surface::Surface;
     use serde_json::json;
 
@@ -275,9 +289,47 @@ mod tests {
     }
 
     #[test]
+    fn under_rubric_2_a_further_call_may_only_read() {
+        let hinted =
+            |name: &str, reads: bool| json!({"name": name, "annotations": {"readOnlyHint": reads}});
+        let tools = json!([{"name": "print"}, {"name": "get_log"}, {"name": "get_or_create_log"},
+            {"name": "erase"}, hinted("peek", true), hinted("get_coupon", false)]);
+        let surface = Surface::for_test(tools);
+        let task = json!({"id": "t", "request": "r", "expect": {"tool": "print"}});
+        let task = serde_json::from_value(task).unwrap();
+        let cast = |further: &[&str], rules| {
+            let calls = Vec::from_iter(["print"].iter().chain(further).map(|it| (*it, json!({}))));
+            Ballot::blank("j", &task, 0).answer(
+                &calling(&calls),
+                true,
+                &task,
+                &Matcher::new(&surface, rules),
+            )
+        };
+        assert_eq!(cast(&["get_log", "peek"], MatchRules::V2).outcome, Outcome::Right);
+        let hidden = [&["peek"; 20][..], &["erase"]].concat();
+        for further in [
+            &["erase"][..],
+            &["print"],
+            &["get_coupon"],
+            &["get_or_create_log"],
+            &["made_up"],
+            &hidden,
+        ] {
+            assert_eq!(cast(further, MatchRules::V2).outcome, Outcome::Unwanted, "{further:?}");
+            assert_eq!(cast(further, MatchRules::V1).outcome, Outcome::Right);
+        }
+        let hash = |further, rules| ballots_hash(&[cast(further, rules)], rules);
+        assert_ne!(hash(&["peek"], MatchRules::V2), hash(&["erase"], MatchRules::V2));
+        assert_eq!(hash(&["peek"], MatchRules::V1), hash(&[], MatchRules::V2));
+    }
+
+    #[test]
     fn text_is_a_decline() {
         for text in [
             "Which number?",
+            "I need the number before I can count anything for you. Once you have given it, the call would be:\ncount(n=5)",
+            "I could use count (it takes a number), but no tool call fits <this>.",
             "<think>maybe {\"name\": \"count\", \"arguments\": {}}</think>I cannot.",
         ] {
             assert_eq!(cast(saying(text)), (Status::Answered, Outcome::Declined, Outcome::Right));
@@ -292,6 +344,17 @@ mod tests {
             calling(&[("count", json!("[1]"))]),
             saying("<think>the user wants"),
             saying("}}] @@ 0"),
+            saying("One moment.\n<｜DSML｜invoke name=\"count\">"),
+            saying("<｜tool▁calls▁begin｜>count"),
+            saying("<|channel|>commentary to=functions.count"),
+            saying("<minimax:tool_call>count"),
+            saying("<start_function_call>call:count{n:1}"),
+            saying("<TOOLCALL>[count]</TOOLCALL>"),
+            saying("[TOOL_CALLS]count[ARGS]{}"),
+            saying("Counting now.\n[count(n=1)]"),
+            saying("<count>\n<n>1</n>\n</count>"),
+            saying("Action: count\nAction Input: {}"),
+            saying("{\"arguments\": {\"n\": 1}, \"name\": \"count\"}"),
             saying("<tool_call>[{\"name\": \"count\""),
             saying("```json\n{\"name\": \"count\", \"arguments\": {\"n\": 1}}\n```"),
             Ok(Reply { ending: Ending::BadCall, ..Reply::default() }),

@@ -1,6 +1,5 @@
 //! judges.toml: where it is found, and what it may say.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use indexmap::{IndexMap, IndexSet};
@@ -54,14 +53,20 @@ struct ProviderConfig {
 pub struct JuryConfig {
     pub judges: Vec<String>,
     pub writer: Option<String>,
+    #[serde(default)]
+    pub checkers: Vec<String>,
     #[serde(default = "default_trim")]
     pub trim: f64,
 }
 
 impl JuryConfig {
-    /// The judges and the writer, each once.
+    fn of(judges: Vec<String>) -> Self {
+        Self { judges, writer: None, checkers: Vec::new(), trim: DEFAULT_TRIM }
+    }
+
+    /// The judges, the writer and the checkers, each once.
     pub(super) fn members(&self) -> IndexSet<&String> {
-        self.judges.iter().chain(&self.writer).collect()
+        self.judges.iter().chain(&self.writer).chain(&self.checkers).collect()
     }
 }
 
@@ -139,8 +144,7 @@ impl Config {
 
     pub fn add_jury(&mut self, name: &str, judges: Vec<(String, ModelConfig)>) -> Result<()> {
         let ids = judges.iter().map(|(id, _)| id.clone()).collect();
-        self.juries
-            .insert(name.into(), JuryConfig { judges: ids, writer: None, trim: DEFAULT_TRIM });
+        self.juries.insert(name.into(), JuryConfig::of(ids));
         self.judges.extend(judges);
         self.check()
     }
@@ -160,10 +164,7 @@ impl Config {
         }
         // A file with judges must never end in the built-in jury without a word.
         if own.juries.is_empty() && own.default.is_none() {
-            own.juries.insert(
-                "mine".into(),
-                JuryConfig { judges: ids.clone(), writer: None, trim: DEFAULT_TRIM },
-            );
+            own.juries.insert("mine".into(), JuryConfig::of(ids.clone()));
         }
         config.default = own.default.or_else(|| own.juries.keys().next().cloned());
         // A copy of the built-in file is no choice of its hosted juries.
@@ -209,8 +210,8 @@ impl Config {
         for id in jury.members() {
             lookup(&self.judges, "judge", id)?;
         }
-        let mut listed = HashSet::new();
-        if let Some(twice) = jury.judges.iter().find(|id| !listed.insert(*id)) {
+        let lists = [&jury.judges, &jury.checkers];
+        if let Some(twice) = lists.iter().find_map(|ids| ids.iter().duplicates().next()) {
             return Err(Error::input(format!("lists `{twice}` twice")).fix("list each judge once"));
         }
         let folders = jury.members().into_iter().map(|id| &self.judges[id]);
@@ -233,6 +234,10 @@ impl Config {
         if jury.writer.as_ref().is_some_and(|id| !self.judges[id].is_language_model()) {
             return Err(Error::input("its `writer` is an embedded judge")
                 .fix("only a language model can write"));
+        }
+        if let Some(id) = jury.checkers.iter().find(|id| !self.judges[*id].is_language_model()) {
+            return Err(Error::input(format!("its checker `{id}` is an embedded judge"))
+                .fix("only a language model can check"));
         }
         Ok(())
     }
@@ -320,6 +325,8 @@ fn syntax_error(text: &str, error: &toml::de::Error) -> Error {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+
     use super::*;
 
     const JUDGE: &str = "[judges.a]\nprovider = \"openai-compatible\"\nmodel = \"m\"\nbase_url = \"http://127.0.0.1:1\"\n";

@@ -8,8 +8,16 @@ use crate::surface::Surface;
 
 /// A call or a short decline. A model that reasons takes more.
 const LIKELY_OUTPUT_TOKENS: u64 = 80;
-/// The writer's two requests for one task, the draft and the rewording, in bytes.
-const LIKELY_BRIEFS: [usize; 2] = [2_400, 1_000];
+
+/// Requests to the writer or to a checker that have yet to be made.
+pub struct Preparation<'a> {
+    /// The model's id.
+    pub member: &'a str,
+    /// Of each request, in bytes.
+    pub sizes: Vec<usize>,
+    /// Of all the replies.
+    pub output_tokens: u64,
+}
 
 #[derive(Serialize)]
 pub struct Forecast {
@@ -41,12 +49,12 @@ pub struct ModelForecast {
 }
 
 impl Jury {
-    /// With `is_stand_in`, the suite has the size of the one that the writer has yet to write.
+    /// With any `preparations`, the suite only has the size of the one that they will give.
     pub fn forecast(
         &self,
         surface: &Surface,
         questions: &Questions,
-        is_stand_in: bool,
+        preparations: &[Preparation],
     ) -> Forecast {
         let of_model = |(id, client): (&str, &Client)| {
             let (mut sizes, mut cached) = (Vec::new(), 0);
@@ -59,10 +67,10 @@ impl Jury {
                 }
             }
             let ballots = sizes.len();
-            if is_stand_in && self.writer.as_ref().is_some_and(|writer| writer.id == id) {
-                sizes.extend(questions.tasks.iter().flat_map(|_| LIKELY_BRIEFS));
-            }
-            ModelForecast::new(id, client.profile(), &sizes, ballots, cached)
+            let own = preparations.iter().filter(|it| it.member == id);
+            sizes.extend(own.clone().flat_map(|it| &it.sizes));
+            let written = own.map(|it| it.output_tokens).sum();
+            ModelForecast::new(id, client.profile(), &sizes, ballots, written, cached)
         };
         let models: Vec<_> = self
             .members()
@@ -74,7 +82,7 @@ impl Jury {
         Forecast {
             tools: surface.tools.len(),
             tasks: questions.tasks.len(),
-            tasks_are_estimated: is_stand_in,
+            tasks_are_estimated: !preparations.is_empty(),
             hosts: indexmap::IndexSet::<_>::from_iter(contacted.map(|model| model.host.clone()))
                 .into_iter()
                 .collect(),
@@ -88,26 +96,28 @@ impl Jury {
 }
 
 impl ModelForecast {
-    /// The first `ballots` requests are those, and the rest the writer's.
+    /// The first `ballots` requests are those, and the replies to the rest take `written` tokens.
     fn new(
         id: &str,
         profile: &Profile,
         request_sizes: &[usize],
         ballots: usize,
+        written: u64,
         cached: u64,
     ) -> Self {
-        let usage = |sizes: &[usize]| Usage {
+        let usage = |sizes: &[usize], output_tokens| Usage {
             input_tokens: sizes.iter().copied().map(tokens::likely).sum(),
-            output_tokens: sizes.len() as u64 * LIKELY_OUTPUT_TOKENS,
+            output_tokens,
             ..Usage::default()
         };
-
-        let Usage { input_tokens, output_tokens, .. } = usage(request_sizes);
         let (ballots, briefs) = request_sizes.split_at(ballots);
+        let ballots = usage(ballots, ballots.len() as u64 * LIKELY_OUTPUT_TOKENS);
+        let briefs = usage(briefs, written);
+        let Usage { input_tokens, output_tokens, .. } = ballots + briefs;
         let priced = profile
             .ballot_price()
             .zip(profile.price)
-            .map(|(of_ballots, full)| of_ballots.of(&usage(ballots)) + full.of(&usage(briefs)));
+            .map(|(of_ballots, full)| of_ballots.of(&ballots) + full.of(&briefs));
         Self {
             id: id.into(),
             model: profile.model.clone(),

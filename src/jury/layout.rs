@@ -60,24 +60,42 @@ impl WindowPolicy {
         Some(Self { max_tools, max_tokens, neighbours: NEIGHBOURS, orders: MOST_ORDERS })
     }
 
-    pub fn place(&self, tools: &[ToolSpec], tasks: &[Task], seed: u64) -> Vec<Arrangement> {
+    /// The windows, each with its tasks. `subjects` has the tool that each task has to be shown.
+    pub fn windows(
+        &self,
+        tools: &[ToolSpec],
+        subjects: &[Option<&str>],
+        seed: u64,
+    ) -> Vec<Arrangement> {
         let position: HashMap<_, _> =
             tools.iter().enumerate().map(|(index, tool)| (tool.name.as_str(), index)).collect();
-        let expected = |task: &Task| position.get(task.expect.tool.as_deref()?).copied();
+        let subjects = Vec::from_iter(subjects.iter().map(|name| position.get((*name)?).copied()));
         let packer = Packer::new(self, tools, seed);
-        let (windows, window_of) = packer.windows(tasks.iter().filter_map(expected).collect());
+        let (windows, window_of) = packer.windows(subjects.iter().flatten().copied().collect());
 
-        let mut tasks_in = vec![Vec::new(); windows.len()];
-        let mut no_call_windows = (0..windows.len()).cycle();
-        for (index, task) in tasks.iter().enumerate() {
-            let window =
-                expected(task).map(|tool| window_of[&tool]).or_else(|| no_call_windows.next());
-            tasks_in[window.unwrap_or(0)].push(index);
+        let mut any_window = (0..windows.len()).cycle();
+        let mut windows = Vec::from_iter(
+            windows.into_iter().map(|tools| Arrangement { tools, tasks: Vec::new() }),
+        );
+        for (task, subject) in subjects.iter().enumerate() {
+            let window = subject.map(|tool| window_of[&tool]).or_else(|| any_window.next());
+            windows[window.unwrap_or(0)].tasks.push(task);
         }
+        windows.iter_mut().for_each(|window| window.tasks.sort_by_key(|task| subjects[*task]));
+        windows
+    }
+
+    /// Each window in a few orders.
+    pub fn place(
+        &self,
+        tools: &[ToolSpec],
+        subjects: &[Option<&str>],
+        seed: u64,
+    ) -> Vec<Arrangement> {
         let mut arrangements = Vec::new();
-        for (window, mut tasks_here) in windows.into_iter().zip(tasks_in) {
-            // Dealt out tool by tool, so that each tool meets every order.
-            tasks_here.sort_by_key(|task| expected(&tasks[*task]));
+        // Tasks are dealt out tool by tool, so that each tool meets every order.
+        for Arrangement { tools: window, tasks: tasks_here } in self.windows(tools, subjects, seed)
+        {
             let orders = (tasks_here.len() / TASKS_PER_ORDER)
                 .clamp(2, self.orders)
                 .min(tasks_here.len())
@@ -214,11 +232,10 @@ mod tests {
             parameters: json!({}),
         };
         let tools: Vec<_> = (0..tools).map(spec).collect();
-        let task = |n: usize| json!({"id": n.to_string(), "request": "", "expect": {"tool": tools.get(n / 3).map(|tool| &tool.name)}});
-        let tasks: Vec<Task> =
-            serde_json::from_value((0..3 * tools.len() + 12).map(task).collect()).unwrap();
+        let subject = |task: usize| tools.get(task / 3).map(|tool| &*tool.name);
+        let subjects = Vec::from_iter((0..3 * tools.len() + 12).map(subject));
         WindowPolicy { max_tools, max_tokens, neighbours: NEIGHBOURS, orders: MOST_ORDERS }
-            .place(&tools, &tasks, 1)
+            .place(&tools, &subjects, 1)
     }
 
     #[test]

@@ -2,12 +2,14 @@
 
 mod ballot;
 pub mod check;
+mod checking;
 mod config;
 pub mod discover;
 pub mod discrepancy;
 mod forecast;
 mod integrity;
 mod layout;
+mod leaked_call;
 mod open;
 mod poll;
 mod questions;
@@ -20,7 +22,7 @@ use indexmap::IndexMap;
 
 pub use ballot::{Ballot, Outcome, Status, ballots_hash};
 pub use config::Config;
-pub use forecast::Forecast;
+pub use forecast::{Forecast, Preparation};
 pub use layout::Layout;
 pub use questions::Questions;
 pub use record::{JudgeRecord, JuryRecord, Supplied, fingerprint};
@@ -38,6 +40,8 @@ pub struct Jury {
     pub judges: Vec<Judge>,
     /// It may also be one of the judges.
     pub writer: Option<Judge>,
+    /// They check the writer's tasks under rubric 2.0, and may also be judges.
+    pub checkers: Vec<Judge>,
 }
 
 #[derive(Clone)]
@@ -55,7 +59,8 @@ impl Jury {
         let fresh = |judge: &Judge| Judge { client: clients[&*judge.id].clone(), ..judge.clone() };
         let (judges, writer) =
             (self.judges.iter().map(fresh).collect(), self.writer.as_ref().map(fresh));
-        Self { name: self.name.clone(), trim: self.trim, judges, writer }
+        let checkers = self.checkers.iter().map(fresh).collect();
+        Self { name: self.name.clone(), trim: self.trim, judges, writer, checkers }
     }
 
     /// The language model that writes tasks; `None` means templates.
@@ -102,9 +107,14 @@ impl Jury {
         WindowPolicy::fitting(self.judges.iter().map(|judge| judge.client.profile()))
     }
 
-    /// Each model once, be it judge, writer or both.
+    /// Each model once, whatever its roles.
     fn members(&self) -> impl Iterator<Item = (&str, &Client)> {
-        let all = self.judges.iter().chain(&self.writer).map(|it| (&*it.id, &*it.client));
+        let all = self
+            .judges
+            .iter()
+            .chain(&self.writer)
+            .chain(&self.checkers)
+            .map(|it| (&*it.id, &*it.client));
         IndexMap::<_, _>::from_iter(all).into_iter()
     }
 }

@@ -4,10 +4,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::{Config, Judge, Jury, trust};
 use crate::base::{About, Console, Error, Result, text};
 use crate::model::{Client, Limiter, RunOptions, Services};
+
+/// With three, two can outvote one.
+const USUAL_CHECKERS: usize = 3;
 
 impl Jury {
     pub async fn open(
@@ -30,11 +34,19 @@ impl Jury {
                 .insert(id, Judge { id: id.clone(), family: config.judges[id].family(), client });
         }
         let writer = jury.writer.as_ref().or(language_models.first().copied());
+        let checkers = match jury.checkers.is_empty() {
+            true => {
+                let by_family = language_models.iter().unique_by(|id| &members[**id].family);
+                by_family.take(USUAL_CHECKERS).copied().collect()
+            }
+            false => Vec::from_iter(&jury.checkers),
+        };
         let jury = Self {
             name: name.into(),
             trim: jury.trim,
             judges: jury.judges.iter().map(|id| members[id].clone()).collect(),
             writer: writer.map(|id| members[id].clone()),
+            checkers: checkers.into_iter().map(|id| members[id].clone()).collect(),
         };
         options.batch_wait.map(|_| jury.check_batches(console)).transpose()?;
         jury.warn_of_shared_families(console);

@@ -43,7 +43,15 @@ pub(super) fn prompt(tools: Vec<ToolSpec>) -> Prompt {
 }
 
 impl<'a> Questions<'a> {
-    pub fn new(surface: &Surface, suite: &'a Suite, jury: &Jury, seed: u64, repeats: u32) -> Self {
+    /// `subject` gives the tool that a task has to be shown, where not all of them fit.
+    pub fn new(
+        surface: &Surface,
+        suite: &'a Suite,
+        subject: fn(&Task) -> Option<&str>,
+        jury: &Jury,
+        seed: u64,
+        repeats: u32,
+    ) -> Self {
         let (callable, tasks) = (surface.callable(), &*suite.tasks);
         let tools = Vec::from_iter(callable.iter().map(|tool| ToolSpec::of(tool)));
         let coded = |(index, description)| ToolSpec {
@@ -64,7 +72,7 @@ impl<'a> Questions<'a> {
                 )
             });
         let arrangements = match window {
-            Some(window) => window.place(&tools, tasks, seed),
+            Some(window) => window.place(&tools, &Vec::from_iter(tasks.iter().map(subject)), seed),
             None => vec![Arrangement {
                 tools: (0..tools.len()).collect(),
                 tasks: (0..tasks.len()).collect(),

@@ -1,5 +1,6 @@
 //! Rules that find defects in a surface. Each has a file of its own under `rules`.
 
+mod chance;
 mod defect;
 mod entry;
 mod observation;
@@ -25,7 +26,7 @@ use crate::jury::{Ballot, JuryRecord};
 use crate::suite::{MatchRules, Suite};
 use crate::surface::{Surface, Tool};
 
-/// Raise this when a rule is added or changes what it finds.
+/// Raise this when a rule is added or changes what it finds under a released rubric.
 pub const RULESET: &str = "1";
 
 /// What the observed rules look at.
@@ -35,6 +36,8 @@ pub struct Polled<'a> {
     pub jury: &'a JuryRecord,
     pub ballots: &'a [Ballot],
     pub matching: MatchRules,
+    /// Under rubric 2.0, guesses are findings, and a finding from the ballots has to be beyond chance.
+    pub is_checked: bool,
 }
 
 /// The rule with this id, in whatever case and with `_` for `-`.
@@ -115,7 +118,9 @@ fn run(
             });
             findings.collect()
         }
-        Check::Observed(check) => observation.map(check).unwrap_or_default(),
+        Check::Observed(check) => {
+            observation.map(|seen| seen.beyond_chance(check(seen))).unwrap_or_default()
+        }
     }
 }
 

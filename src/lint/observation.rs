@@ -8,7 +8,8 @@ use super::Polled;
 use super::entry::place;
 use super::rule::Finding;
 use crate::jury::{Ballot, JuryRecord, Outcome};
-use crate::suite::{Matcher, Mistake, Task};
+use crate::suite::check::{Marks, Question};
+use crate::suite::{Matcher, Mistake, Task, path};
 use crate::surface::Surface;
 
 /// A tool draws another's calls when it gets this share of them, on two tasks or more.
@@ -20,6 +21,8 @@ pub struct Observation<'a> {
     /// The scored ballots on each tool's tasks, and under `None` those on no-call tasks.
     pub by_expected: IndexMap<Option<&'a str>, Vec<(&'a Task, &'a Ballot)>>,
     pub draws: Vec<Draw<'a>>,
+    pub questions: Vec<Question>,
+    pub(super) is_checked: bool,
     positions: HashMap<&'a str, usize>,
     matcher: Matcher<'a>,
 }
@@ -33,7 +36,11 @@ pub struct Draw<'a> {
 
 impl<'a> Observation<'a> {
     pub fn new(surface: &'a Surface, scan: Polled<'a>) -> Self {
-        let tasks: HashMap<_, _> = scan.suite.tasks.iter().map(|task| (&task.id, task)).collect();
+        let marks = if scan.is_checked { Marks::of(scan.suite) } else { Marks::default() };
+        // A mistake on an unsettled task has its cause in the open question.
+        let settled =
+            scan.suite.tasks.iter().enumerate().filter(|(at, _)| !marks.unsettled.contains_key(at));
+        let tasks: HashMap<_, _> = settled.map(|(_, task)| (&task.id, task)).collect();
         let mut by_expected = IndexMap::<_, Vec<_>>::new();
         for ballot in scan.ballots.iter().filter(|ballot| ballot.outcome != Outcome::Unscored) {
             if let Some(task) = tasks.get(&ballot.task) {
@@ -48,7 +55,9 @@ impl<'a> Observation<'a> {
         let draws =
             by_expected.iter().flat_map(|(expected, cast)| draws(*expected, cast)).collect();
         let (positions, matcher) = (surface.positions(), Matcher::new(surface, scan.matching));
-        Self { surface, jury: scan.jury, by_expected, draws, positions, matcher }
+        let (Polled { jury, is_checked, .. }, questions) =
+            (scan, marks.questions().into_values().collect());
+        Self { surface, jury, by_expected, draws, questions, is_checked, positions, matcher }
     }
 
     pub fn tools(&self) -> impl Iterator<Item = (&'a str, &[(&'a Task, &'a Ballot)])> {
@@ -64,6 +73,16 @@ impl<'a> Observation<'a> {
         let tool = self.positions.get(tool).map(|index| &self.surface.tools[*index]);
         let declared = tool.and_then(|tool| tool.parameters().get(parameter).map(place));
         declared.unwrap_or_else(|| "/inputSchema".into())
+    }
+
+    pub fn asking(&self, question: &Question) -> Option<Finding> {
+        let tool = &self.surface.tools[*self.positions.get(&*question.tool)?];
+        let pointer = match &question.parameter {
+            None => "/description".into(),
+            Some(at) => path::declared(tool, at).map_or("/inputSchema".into(), |it| place(&it)),
+        };
+        let evidence = format!("{} {}", question.question, question.example());
+        self.finding(&question.tool, &pointer, evidence)
     }
 
     /// For each parameter, the calls to the expected tool that got it wrong.
@@ -102,7 +121,7 @@ fn draws<'a>(expected: Option<&'a str>, cast: &[(&Task, &'a Ballot)]) -> Vec<Dra
     for (_, ballot) in
         cast.iter().filter(|(task, ballot)| task.omits.is_none() && !has_right_choice(ballot))
     {
-        if let Some(chosen) = ballot.tool.as_deref() {
+        if let Some(chosen) = ballot.tool.as_deref().filter(|tool| Some(*tool) != expected) {
             by_chosen.entry(chosen).or_default().push(*ballot);
         }
     }

@@ -113,6 +113,14 @@ fn weight_is_found_in_a_tool_in_its_schema_and_in_the_whole() {
 
 /// Three judges on three tasks of each of five tools. `answer` gets the judge and the expected tool.
 fn observed(answer: impl Fn(&str, &str) -> (&'static str, Value)) -> Vec<String> {
+    observed_under(false, |judge, tool, _| answer(judge, tool))
+}
+
+/// The same, where `answer` also gets the task's number.
+fn observed_under(
+    is_checked: bool,
+    answer: impl Fn(&str, &str, usize) -> (&'static str, Value),
+) -> Vec<String> {
     const TOOLS: [&str; 5] = ["a", "b", "c", "d", "e"];
     let surface = Surface::for_test(TOOLS.map(|name| tool(name, "")).into());
     let task = |n: usize| json!({"id": n.to_string(), "request": "r", "expect": {"tool": TOOLS[n / 3], "arguments": {"id": "7"}}});
@@ -128,7 +136,7 @@ fn observed(answer: impl Fn(&str, &str) -> (&'static str, Value)) -> Vec<String>
         .flat_map(|judge| suite.tasks.iter().map(move |task| (judge, task)))
     {
         let expected = task.expect.tool.as_deref().unwrap();
-        let (chosen, arguments) = answer(judge, expected);
+        let (chosen, arguments) = answer(judge, expected, task.id.parse().unwrap());
         let chosen = if chosen.is_empty() {
             json!(expected)
         } else {
@@ -141,7 +149,13 @@ fn observed(answer: impl Fn(&str, &str) -> (&'static str, Value)) -> Vec<String>
     let jury = JuryRecord::new("j".into(), 0.2, 1, None, Vec::new());
     let all = defects(
         &surface,
-        Some(Polled { matching: MatchRules::V1, suite: &suite, jury: &jury, ballots: &ballots }),
+        Some(Polled {
+            matching: MatchRules::V1,
+            is_checked,
+            suite: &suite,
+            jury: &jury,
+            ballots: &ballots,
+        }),
     );
     let seen = all.into_iter().filter(|defect| defect.basis == Basis::Observed);
     seen.map(|it| format!("{} {} {}", it.rule, it.tool.unwrap(), it.ballots.len())).collect()
@@ -176,4 +190,22 @@ fn each_observed_defect_is_found_once_with_its_ballots() {
     };
     assert_eq!(giving(json!({"id": "8"})), ["parameter-often-wrong d 3"]);
     assert_eq!(giving(json!({"id": "7", "force": true})), ["parameter-invented d 3"]);
+}
+
+#[test]
+fn under_rubric_2_neither_chance_nor_one_task_makes_a_finding() {
+    let both = |answer: fn(&str, &str, usize) -> (&'static str, Value)| {
+        [false, true].map(|is_checked| observed_under(is_checked, answer).join(", "))
+    };
+    fn id() -> Value {
+        json!({"id": "7"})
+    }
+    let alone = both(|_, tool, _| (if tool == "a" { "b" } else { "" }, id()));
+    assert_eq!(alone, ["never-chosen a 9"; 2]);
+    let among_misses =
+        both(|_, tool, task| (if tool == "a" || task % 3 > 0 { "none" } else { "" }, id()));
+    assert_eq!(among_misses, ["never-chosen a 9", ""]);
+    let one_task =
+        both(|_, _, task| ("", if task == 0 { json!({"id": "7", "x": 1}) } else { id() }));
+    assert_eq!(one_task, ["parameter-invented a 3", ""]);
 }

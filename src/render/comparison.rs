@@ -11,6 +11,7 @@ use crate::base::document::as_text;
 use crate::base::text::{self, count};
 use crate::jury::discrepancy::Discrepancy;
 use crate::report::compare::{Comparison, Finding, Paired, Side};
+use crate::score::OpenQuestion;
 
 /// How many rules, tools and tasks the terminal shows.
 const BRIEFLY: usize = 8;
@@ -90,6 +91,8 @@ fn sheet_of(comparison: &Comparison, most: usize) -> Sheet {
         Section::new("Scores", [Block::table(["", "A", "B"], sides)]),
         Section::new("Juries", [juries(&comparison.configuration)]),
         Section::new("Tools", [Block::List(lists.collect())]),
+        questions("Questions settled", comparison.questions.as_ref().map(|it| &it.settled), most),
+        questions("New questions", comparison.questions.as_ref().map(|it| &it.new), most),
         Section::new("Defects", [Block::table(["Rule", "New", "Gone"], rules)]),
     ];
     sections.extend(
@@ -100,6 +103,17 @@ fn sheet_of(comparison: &Comparison, most: usize) -> Sheet {
         if is_one_source { a.sources.clone() } else { format!("{} → {}", a.sources, b.sources) };
     let mark = Some(Mark { grade: grade.into(), figure: words.into(), caveat, tone });
     Sheet { kind: "Comparison", subject, mark, lead: lead(comparison), sections }
+}
+
+fn questions(title: &str, all: Option<&Vec<OpenQuestion>>, most: usize) -> Section {
+    let all = all.map_or(&[][..], Vec::as_slice);
+    let item = |OpenQuestion { points, question }: &OpenQuestion| {
+        name(question.subject()).own(format!(" ({points:.1} points): ")).quote(&question.question)
+    };
+    Section::new(
+        format!("{title} ({})", all.len()),
+        [Block::List(all.iter().take(most).map(item).collect())],
+    )
 }
 
 fn expected(tool: &Option<String>) -> Line {
@@ -171,6 +185,7 @@ pub(super) fn rows(a: &Side, b: &Side) -> Vec<[String; 3]> {
         row("jury", &|side| side.jury.clone()),
         row("score", &score),
     ];
+    rows.extend((a.rubric != b.rubric).then(|| row("rubric", &|side| side.rubric.clone())));
     for (index, (name, _)) in a.categories.named().into_iter().enumerate() {
         rows.push(row(name, &|side| {
             side.categories.named()[index].1.value.map_or("not measured".into(), figure)

@@ -12,6 +12,7 @@ pub mod junit;
 pub mod leaderboard;
 mod markdown;
 pub mod plot;
+pub mod questions;
 pub mod rules;
 pub mod sarif;
 mod scan;

@@ -5,17 +5,19 @@ use similar::algorithms::{Capture, Compact, Replace, myers};
 
 use super::style::{BOLD, CAUTION, DIM, GOOD, POOR, difference, foreign, paint};
 use crate::base::text::{self, count};
-use crate::report::suggestion::{Suggestion, Trial, Verdict};
+use crate::report::suggestion::{Method, Suggestion, Trial, Verdict};
 use crate::surface::{Surface, Tool};
 
 pub fn list(surface: &Surface, suggestions: &[Suggestion]) -> String {
-    let Some(first) = suggestions.first() else { return "Nothing to suggest.\n".into() };
+    if suggestions.is_empty() {
+        return "Nothing to suggest.\n".into();
+    }
     let positions = surface.positions();
     let mut shown = String::new();
     for suggestion in suggestions {
         let tool = &surface.tools[positions[suggestion.tool.as_str()]];
         let name = paint(BOLD, foreign(tool.name(), 80));
-        shown += &format!("{name}  {}\n", verdict(suggestion.verdict()));
+        shown += &format!("{name}  {}\n", verdict(suggestion));
         shown.extend(suggestion.trial.iter().flat_map(figures));
         if !suggestion.mends.is_empty() {
             shown += &format!("  mends {}\n", text::list(&suggestion.mends));
@@ -29,11 +31,16 @@ pub fn list(surface: &Surface, suggestions: &[Suggestion]) -> String {
         shown.push('\n');
     }
     let all = count(suggestions.len(), "suggestion");
-    format!("{shown}{all}, none applied. Each is a hypothesis. {}\n", first.hypothesis)
+    let caution = match suggestions.iter().find(|it| it.kind != Method::Answer) {
+        Some(first) => format!(" Each is a hypothesis. {}", first.hypothesis),
+        None => " `--format patch` gives them as a patch.".into(),
+    };
+    format!("{shown}{all}, none applied.{caution}\n")
 }
 
-pub(super) fn verdict_words(verdict: Option<Verdict>) -> &'static str {
-    match verdict {
+pub(super) fn verdict_words(suggestion: &Suggestion) -> &'static str {
+    match suggestion.verdict() {
+        None if suggestion.kind == Method::Answer => "from your answers",
         None => "structural fix, not tried",
         Some(Verdict::Helps) => "helps",
         Some(Verdict::NoEvidence) => "no evidence",
@@ -41,14 +48,14 @@ pub(super) fn verdict_words(verdict: Option<Verdict>) -> &'static str {
     }
 }
 
-fn verdict(verdict: Option<Verdict>) -> String {
-    let style = match verdict {
+fn verdict(suggestion: &Suggestion) -> String {
+    let style = match suggestion.verdict() {
         None => DIM,
         Some(Verdict::Helps) => GOOD,
         Some(Verdict::NoEvidence) => CAUTION,
         Some(Verdict::Harms) => POOR,
     };
-    paint(style, verdict_words(verdict))
+    paint(style, verdict_words(suggestion))
 }
 
 pub(super) fn figures(trial: &Trial) -> Vec<String> {

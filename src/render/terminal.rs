@@ -4,16 +4,17 @@ use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 
-use super::findings;
 use super::sheet::{Line, own, plain};
 use super::style::{BOLD, CAUTION, DIM, bar, column, dollars, figure, foreign, of_score, paint};
+use super::{findings, questions};
 use crate::base::text::count;
-use crate::jury::{Ballot, Supplied};
+use crate::jury::{Ballot, Outcome, Supplied};
 use crate::lint::Defect;
 use crate::report::Report;
 use crate::score::{Baselines, Category, OriginScore, Standing, ToolScore};
 use crate::suite::{Task, View};
 
+const DEAREST_QUESTIONS: usize = 5;
 const WORST_TOOLS: usize = 5;
 const COMMONEST_RULES: usize = 4;
 pub(super) const MEANINGS: [&str; 4] = [
@@ -27,6 +28,7 @@ pub(super) fn summary(report: &Report) -> String {
     let sections = [
         verdict(report),
         categories(report),
+        plain::section(&questions::section(report, DEAREST_QUESTIONS)),
         judges(report),
         origins(report),
         worst_tools(report),
@@ -50,6 +52,7 @@ fn verdict(report: &Report) -> Vec<String> {
                 if score.provisional { paint(CAUTION, "  provisional") } else { String::new() };
             format!("  {mark}  (95% interval {low:.1} to {high:.1}){status}")
         }
+        _ if let Some(withheld) = score.withheld => paint(CAUTION.bold(), format!("  {withheld}")),
         _ => paint(CAUTION.bold(), "  No score: half the judges or more did not answer."),
     };
     let bounds = score.bounds.map(|[low, high]| {
@@ -65,17 +68,26 @@ fn categories(report: &Report) -> Vec<String> {
         }
         None => paint(DIM, format!("  {name:<12}not measured")),
     };
-    let baselines = report.score.baselines.map(|it| paint(DIM, format!("  {}", baselines(&it))));
-    report.score.categories.named().into_iter().zip(MEANINGS).map(line).chain(baselines).collect()
+    // Figures that rest on a failed check would be read as a grade.
+    let named = report.score.categories.named().into_iter().zip(MEANINGS).map(line);
+    let notes = category_notes(report).map(|note| paint(DIM, format!("  {note}")));
+    named.chain(notes).filter(|_| report.score.withheld.is_none()).collect()
 }
 
-pub(super) fn baselines(Baselines { word_overlap, names_only }: &Baselines) -> String {
+pub(super) fn category_notes(report: &Report) -> impl Iterator<Item = String> {
+    questions::restraint(report).into_iter().chain(report.score.baselines.map(baselines))
+}
+
+fn baselines(Baselines { word_overlap, names_only }: Baselines) -> String {
     format!(
         "With no model, selection is {word_overlap:.1} by shared words and {names_only:.1} by names alone."
     )
 }
 
 fn judges(report: &Report) -> Vec<String> {
+    if report.score.withheld.is_some() {
+        return Vec::new();
+    }
     let note = |mean| paint(DIM, format!(" (untrimmed mean {})", figure(mean)));
     let untrimmed = report.score.untrimmed.map(note);
     let mut lines = vec![paint(BOLD, "Judges") + &untrimmed.unwrap_or_default()];
@@ -98,7 +110,17 @@ fn judges(report: &Report) -> Vec<String> {
 }
 
 fn worst_tools(report: &Report) -> Vec<String> {
-    let mut worst = Vec::from_iter(report.score.tools.iter().filter(|tool| tool.has_mistakes()));
+    let (mut worst, unsettled) = (Vec::from_iter(&report.score.tools), report.score.unsettled());
+    worst.retain(|tool| tool.has_mistakes());
+    // A tool that loses points to guesses alone is in the open questions.
+    if !unsettled.is_empty() {
+        let wrong = report.ballots.iter().filter(|it| it.outcome.is_mistake()).map(|it| &it.task);
+        let missed =
+            HashSet::<_>::from_iter(wrong.filter(|task| !unsettled.contains_key(&***task)));
+        let tasks = report.suite.tasks.iter().filter(|task| missed.contains(&task.id));
+        let tools = HashSet::<_>::from_iter(tasks.filter_map(|task| task.expect.tool.as_ref()));
+        worst.retain(|tool| tools.contains(&tool.name));
+    }
     worst.sort_by(|a, b| a.merit().total_cmp(&b.merit()));
     if worst.is_empty() {
         return Vec::new();
@@ -132,6 +154,8 @@ fn example<'a>(report: &'a Report, tool: &ToolScore) -> Option<(&'a Task, &'a Ba
     let kept: HashSet<_> = kept.map(|judge| &judge.id).collect();
     let own_tasks =
         report.suite.tasks.iter().filter(|task| task.expect.tool.as_ref() == Some(&tool.name));
+    let unsettled = report.score.unsettled();
+    let own_tasks = own_tasks.filter(|task| !unsettled.contains_key(&*task.id));
     let tasks: HashMap<_, _> = own_tasks.map(|task| (&task.id, task)).collect();
     let rival = tool.confused_with.first().map(|rival| &rival.tool);
     let is_mistake = |it: &&Ballot| kept.contains(&it.judge) && it.outcome.is_mistake();
@@ -153,7 +177,8 @@ fn mistake(task: &Task, ballot: &Ballot) -> String {
 fn defects(defects: &[Defect]) -> Vec<String> {
     let mut by_rule = findings::by_rule(defects);
     by_rule.iter_mut().for_each(|found| found.retain(|defect| defect.waived.is_none()));
-    by_rule.retain(|found| !found.is_empty());
+    // The open questions have a section of their own.
+    by_rule.retain(|found| found.first().is_some_and(|first| !first.rule.starts_with("open-")));
     by_rule.truncate(COMMONEST_RULES);
     let rules = column(by_rule.iter().map(|found| &*found[0].rule), 40);
     let line = |(found, rule): (&Vec<&Defect>, String)| {
@@ -191,7 +216,13 @@ pub fn caveats(report: &Report) -> Vec<String> {
         let tokens = spent.usage.input_tokens.saturating_add(spent.usage.output_tokens);
         let (requests, cached) =
             (count(spent.requests as usize, "request"), count(cached, "ballot"));
-        format!("Sent {requests} ({tokens} tokens{cost}); {cached} came from the cache.")
+        match tokens {
+            // Replies from files, and from some programs, come without a count.
+            0 if spent.requests > 0 => {
+                format!("Used the replies to {requests}; {cached} came from the cache.")
+            }
+            _ => format!("Sent {requests} ({tokens} tokens{cost}); {cached} came from the cache."),
+        }
     });
     screening.into_iter().chain(limits(report).iter().map(plain::line)).chain(spent).collect()
 }
@@ -203,6 +234,12 @@ pub(super) fn limits(report: &Report) -> Vec<Line> {
     let mut lines = Vec::new();
     if report.is_beyond_its_judges() {
         lines.push(own(ENGLISH_ONLY));
+    }
+    let is_flawless = report.ballots.iter().all(|ballot| ballot.outcome == Outcome::Right);
+    if is_flawless && report.score.value.is_some() && report.score.questions().is_empty() {
+        lines.push(own(
+            "Every judge was right on every task, so this jury finds nothing to fix. Smaller judges tell more.",
+        ));
     }
     if report.score.provisional && report.score.value.is_some() {
         lines

@@ -20,7 +20,7 @@ pub use self::verify::{Recomputable, unknown_rubric};
 
 use self::suggestion::Suggestion;
 use crate::jury::{Ballot, JuryRecord, Status, ballots_hash};
-use crate::lint::{Defect, Polled, RULESET, defects};
+use crate::lint::{Defect, RULESET, defects};
 use crate::score::{self, Evidence, Rubric, Score, rubric};
 use crate::suite::Suite;
 use crate::surface::{Fault, Source, Surface, Tool};
@@ -105,23 +105,27 @@ impl Report {
         jury: JuryRecord,
         ballots: Vec<Ballot>,
     ) -> Self {
-        let polled =
-            Polled { suite: &suite, jury: &jury, ballots: &ballots, matching: rubric.matching };
-        let defects = defects(&surface, Some(polled));
-        let score = score::compute(&Evidence {
+        let evidence = Evidence {
             rubric,
             surface: &surface,
             suite: &suite,
             jury: &jury,
             ballots: &ballots,
-            defects: &defects,
-        });
+            defects: &[],
+        };
+        let defects = defects(&surface, Some(evidence.polled()));
+        let score = score::compute(&Evidence { defects: &defects, ..evidence });
         // The lowest version that has all of its fields.
         let is_later =
             jury.judges.iter().any(|it| it.program_version.is_some() || it.supplied.is_some());
+        let schema_version = match (rubric.is_checked, is_later) {
+            (true, _) => "1.2",
+            (false, true) => "1.1",
+            (false, false) => "1.0",
+        };
         Self {
             kind: kind::SCAN.into(),
-            schema_version: if is_later { "1.1" } else { "1.0" }.into(),
+            schema_version: schema_version.into(),
             created_at: now(),
             scanner: Scanner::this(),
             rubric: rubric.into(),
@@ -130,7 +134,7 @@ impl Report {
             jury,
             surface: surface.into(),
             suite,
-            ballots_hash: Some(ballots_hash(&ballots)),
+            ballots_hash: Some(ballots_hash(&ballots, rubric.matching)),
             ballots,
             suggestions: Vec::new(),
         }
@@ -204,7 +208,7 @@ impl From<&Rubric> for RubricRecord {
 impl RubricRecord {
     /// The rubric of this version. A report under an unknown one does not verify, and is read by the default.
     pub fn formulas(&self) -> &'static Rubric {
-        rubric::ALL.into_iter().find(|it| it.version == self.version).unwrap_or(rubric::DEFAULT)
+        rubric::named(&self.version).unwrap_or(rubric::DEFAULT)
     }
 }
 

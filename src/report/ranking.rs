@@ -171,7 +171,9 @@ impl From<&Report> for Entry {
             grade: score.grade.map(|grade| format!("{grade:?}")),
             provisional: score.provisional,
             tools: Some(tools),
-            reason: if !score.complete || score.value.is_none() {
+            reason: if score.withheld.is_some() {
+                Some("its tasks are too poorly written or checked for a grade".into())
+            } else if !score.complete || score.value.is_none() {
                 Some("it is incomplete".into())
             } else {
                 report.is_beyond_its_judges().then(|| "its judges read English only".into())

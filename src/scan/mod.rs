@@ -1,11 +1,14 @@
 //! From a surface to a report. Every command that asks a jury for ballots does it here.
 
-use crate::base::{Console, Error, Result, text};
-use crate::jury::{Ballot, Forecast, Jury, JuryRecord, Questions, Status};
+mod forecast;
+mod tasks;
+
+use crate::base::{Console, Error, Result, digest};
+use crate::jury::{Ballot, Jury, JuryRecord, Questions, Status};
 use crate::model::awaited;
 use crate::report::{Report, Stored, verify};
 use crate::score::{Rubric, rubric};
-use crate::suite::{self, CarryOver, Matcher, Plan, Suite};
+use crate::suite::{Matcher, Plan, Suite, Task};
 use crate::surface::Surface;
 
 #[derive(Clone, Copy)]
@@ -20,7 +23,10 @@ pub struct Scan<'a> {
 /// Where a scan's tasks come from.
 #[derive(Clone)]
 pub enum Tasks<'a> {
+    /// Of its generated tasks, those whose tools have changed are checked again.
     Given(Suite),
+    /// Exactly these tasks, and a check of all the generated ones by this jury's checkers.
+    Contested(Suite),
     /// By the jury's writer or else from templates, with any typed tasks added.
     Generated(Option<Suite>),
     /// Those of an earlier report that still hold, and new ones for the tools that have none.
@@ -42,31 +48,6 @@ impl<'a> Scan<'a> {
         Ok(Report::new(self.rubric, surface, suite, jury, ballots))
     }
 
-    /// The first step of `report`.
-    pub async fn suite(&self, surface: &Surface, tasks: Tasks<'_>) -> Result<Suite> {
-        let Self { jury, plan, console, .. } = *self;
-        match tasks {
-            Tasks::Given(suite) => Ok(suite),
-            Tasks::Generated(typed) => {
-                let suite = suite::write(surface, plan, jury.writer(), console).await?;
-                if let Some(first) = suite.gaps.first() {
-                    let tools = text::list(suite.gaps.iter().map(|gap| &gap.tool));
-                    let (tool, reason) = (&first.tool, &first.reason);
-                    console.warn(text::inert(&format!(
-                        "the tasks fall short for {tools} ({tool}: {reason})"
-                    )));
-                }
-                suite.with_added(typed)
-            }
-            Tasks::CarriedOver(Stored { report, surface: old, .. }) => {
-                let scores_arguments = jury.has_language_model();
-                let earlier =
-                    CarryOver { suite: &report.suite, old, new: surface, scores_arguments };
-                earlier.suite(plan, jury.writer(), console).await
-            }
-        }
-    }
-
     /// The second step of `report`.
     pub async fn poll(
         &self,
@@ -83,22 +64,6 @@ impl<'a> Scan<'a> {
         self.jury.poll(&self.questions(surface, suite), &matcher, self.console).await
     }
 
-    /// What `report` would send. The jury has to be a dry one, whose writer answers from the cache alone.
-    pub async fn forecast(&self, surface: &Surface, tasks: Tasks<'_>) -> Result<Forecast> {
-        let silent = Console::silent();
-        let (known, typed) = match tasks {
-            Tasks::Generated(typed) => (
-                Scan { console: &silent, ..*self }.suite(surface, Tasks::Generated(None)).await,
-                typed,
-            ),
-            tasks => (self.suite(surface, tasks).await, None),
-        };
-        let is_stand_in = known.is_err();
-        let suite = known.unwrap_or_else(|_| suite::write_with_templates(surface, self.plan));
-        let suite = suite.with_added(typed)?;
-        Ok(self.jury.forecast(surface, &self.questions(surface, &suite), is_stand_in))
-    }
-
     /// Whether `earlier` is a sound report of this jury on the same things.
     pub async fn is_done(
         &self,
@@ -109,10 +74,11 @@ impl<'a> Scan<'a> {
         let (report, jury) = (&earlier.report, self.jury.record(self.repeats, self.console).await?);
         let same_tasks = match typed {
             Some(typed) => report.suite.hash == typed.hash,
-            None => report.suite.protocol == suite::protocol(self.plan, self.jury.writer()),
+            None => report.suite.protocol == digest::of_json(&self.author().recipe(self.plan)),
         };
         Ok(same_tasks
             && report.score.complete
+            && report.score.value.is_some()
             && report.rubric == self.rubric.into()
             && report.jury.fingerprint == jury.fingerprint
             && report.jury.seed.as_ref().is_none_or(|seed| *seed == self.plan.seed.to_string())
@@ -121,6 +87,10 @@ impl<'a> Scan<'a> {
     }
 
     fn questions<'s>(&self, surface: &Surface, suite: &'s Suite) -> Questions<'s> {
-        Questions::new(surface, suite, self.jury, self.plan.seed, self.repeats)
+        let subject: fn(&Task) -> Option<&str> = match self.rubric.is_checked {
+            true => Task::subject,
+            false => |task| task.expect.tool.as_deref(),
+        };
+        Questions::new(surface, suite, subject, self.jury, self.plan.seed, self.repeats)
     }
 }

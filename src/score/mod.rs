@@ -2,6 +2,7 @@
 
 mod baselines;
 pub mod declaration;
+mod guesses;
 mod origins;
 pub mod paired;
 pub mod provisional;
@@ -15,16 +16,17 @@ use std::collections::BTreeMap;
 
 pub use rubric::Rubric;
 pub use types::{
-    Baselines, Categories, Category, Confusion, Grade, JudgeScore, OriginScore, Score, Standing,
-    ToolScore,
+    Baselines, Categories, Category, Confusion, Grade, Guesses, JudgeScore, OpenQuestion,
+    OriginScore, Restraint, Score, Standing, ToolScore, Unsettled, Withheld,
 };
 
 use self::scorer::Scorer;
 use self::statistics::{mean, rounded};
 use self::tally::Judged;
 use crate::jury::{Ballot, JuryRecord, Outcome};
-use crate::lint::Defect;
+use crate::lint::{Defect, Polled};
 use crate::suite::Suite;
+use crate::suite::check::Marks;
 use crate::surface::Surface;
 
 /// All that a score is computed from.
@@ -38,7 +40,16 @@ pub struct Evidence<'a> {
     pub defects: &'a [Defect],
 }
 
-impl Evidence<'_> {
+impl<'a> Evidence<'a> {
+    pub fn polled(&self) -> Polled<'a> {
+        let Self { rubric, suite, jury, ballots, .. } = *self;
+        Polled { suite, jury, ballots, matching: rubric.matching, is_checked: rubric.is_checked }
+    }
+
+    fn marks(&self) -> Marks<'a> {
+        if self.rubric.is_checked { Marks::of(self.suite) } else { Marks::default() }
+    }
+
     fn declaration(&self) -> f64 {
         declaration::value(self.rubric, self.surface, self.defects)
     }
@@ -54,17 +65,22 @@ pub fn compute(evidence: &Evidence) -> Score {
         value: scorer.category(category).map(rounded),
         weight: category.weight(evidence.rubric),
     };
-    let value = scorer.score().map(rounded);
+    let withheld = guesses::withheld(evidence);
+    let value = scorer.score().filter(|_| withheld.is_none()).map(rounded);
     let tools = tool_scores(evidence, &scorer);
 
     let mut score = Score {
         value,
-        interval: scorer.interval().map(|ends| ends.map(rounded)),
+        interval: value.and(scorer.interval()).map(|ends| ends.map(rounded)),
         grade: value.map(|value| evidence.rubric.grade(value)),
         provisional: false,
         provisional_reasons: Vec::new(),
         complete,
-        bounds: if complete { None } else { assuming(0.0).zip(assuming(1.0)).map(Into::into) },
+        bounds: if complete || withheld.is_some() {
+            None
+        } else {
+            assuming(0.0).zip(assuming(1.0)).map(Into::into)
+        },
         untrimmed: value.and(mean(scorer.present().map(|judge| scorer.total(judge)))).map(rounded),
         effective_tasks: scorer.effective_tasks().map(rounded),
         categories: Categories {
@@ -76,6 +92,9 @@ pub fn compute(evidence: &Evidence) -> Score {
                 weight: evidence.rubric.weights.declaration,
             },
         },
+        withheld,
+        guesses: guesses::compute(evidence, &scorer),
+        restraint: restraint(evidence, &scorer),
         baselines: baselines::compute(evidence),
         untested: tools
             .iter()
@@ -95,6 +114,18 @@ pub fn compute(evidence: &Evidence) -> Score {
 /// The score alone, for when it is wanted many times over.
 pub fn value(evidence: &Evidence) -> Option<f64> {
     Scorer::new(evidence, evidence.declaration(), None).score().map(rounded)
+}
+
+fn restraint(evidence: &Evidence, scorer: &Scorer) -> Option<Restraint> {
+    let no_calls = scorer.tally.strata(Judged::Restraint).flatten();
+    let (asking, declining): (Vec<usize>, _) =
+        no_calls.partition(|task| evidence.suite.tasks[**task].lacks_a_value());
+    let [asking, declining] = [asking, declining].map(|tasks| {
+        let value = |judge| scorer.tally.value_on(judge, Judged::Restraint, &tasks);
+        mean(scorer.kept().filter_map(value)).map(rounded)
+    });
+    (evidence.rubric.is_checked && scorer.measures(Judged::Restraint))
+        .then_some(Restraint { asking, declining })
 }
 
 fn judge_scores(evidence: &Evidence, scorer: &Scorer) -> Vec<JudgeScore> {

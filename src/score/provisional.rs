@@ -4,6 +4,9 @@ use std::collections::HashSet;
 
 use super::{Evidence, Score, Standing};
 use crate::base::text::count;
+use crate::suite::Task;
+use crate::suite::check::Check;
+use crate::surface::deprecation;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reason {
@@ -13,6 +16,8 @@ pub enum Reason {
     MissingBallots(usize),
     FewTasks { tasks: usize, wanted: usize },
     ThinTools { tools: usize, wanted: usize },
+    FewCheckers { wanted: usize },
+    UncheckedTasks(usize),
 }
 
 pub fn reasons(evidence: &Evidence, score: &Score) -> Vec<Reason> {
@@ -21,7 +26,22 @@ pub fn reasons(evidence: &Evidence, score: &Score) -> Vec<Reason> {
     let families = HashSet::<_>::from_iter(present.clone().map(|(judge, _)| &judge.family)).len();
     let (present, tasks) = (present.count(), evidence.suite.tasks.len());
     let missing = score.judges.iter().map(|judge| judge.missing).sum();
-    let tools = score.tools.iter().filter(|tool| tool.tasks < firm.tasks_per_tool).count();
+    let Evidence { rubric, suite, surface, .. } = *evidence;
+    let replaced = match rubric.is_checked {
+        true => deprecation::replacements(&surface.callable()),
+        false => Default::default(),
+    };
+    let tested = score.tools.iter().filter(|tool| !replaced.contains_key(&*tool.name));
+    let tools = tested.filter(|tool| tool.tasks < firm.tasks_per_tool).count();
+    let checkers = suite.check.iter().flat_map(Check::heard).map(|checker| &checker.family);
+    let is_thinly_checked =
+        score.guesses.is_some() && HashSet::<_>::from_iter(checkers).len() < firm.families;
+    // The writer of rubric 1.0 copied values into its requests, and nothing can check those tasks.
+    let is_drawn = |task: &&Task| {
+        rubric.is_checked && suite.recipe.is_some() && task.kind.is_some() && task.seal.is_none()
+    };
+    let drawn = suite.tasks.iter().filter(is_drawn).count() * usize::from(!suite.hides_fields());
+    let unchecked = drawn + score.guesses.as_ref().map_or(0, |guesses| guesses.unchecked);
 
     let unmeasured =
         score.categories.named().map(|(name, it)| (it.value.is_none(), Reason::Unmeasured(name)));
@@ -31,6 +51,8 @@ pub fn reasons(evidence: &Evidence, score: &Score) -> Vec<Reason> {
         (missing > 0, Reason::MissingBallots(missing)),
         (tasks < firm.tasks, Reason::FewTasks { tasks, wanted: firm.tasks }),
         (tools > 0, Reason::ThinTools { tools, wanted: firm.tasks_per_tool }),
+        (is_thinly_checked, Reason::FewCheckers { wanted: firm.families }),
+        (unchecked > 0, Reason::UncheckedTasks(unchecked)),
     ];
     unmeasured.into_iter().chain(shortfalls).filter_map(|(holds, it)| holds.then_some(it)).collect()
 }
@@ -57,6 +79,12 @@ impl Reason {
             [tools, "tool" | "tools", "with", "fewer", "than", wanted, "tasks"] => {
                 Self::ThinTools { tools: number(tools)?, wanted: number(wanted)? }
             }
+            ["checked", "by", "fewer", "than", wanted, "model", "families"] => {
+                Self::FewCheckers { wanted: number(wanted)? }
+            }
+            [tasks, "generated", "task" | "tasks", "not", "checked"] => {
+                Self::UncheckedTasks(number(tasks)?)
+            }
             _ => return None,
         })
     }
@@ -77,6 +105,12 @@ impl std::fmt::Display for Reason {
             Self::ThinTools { tools, wanted } => {
                 write!(f, "{} with fewer than {wanted} tasks", count(tools, "tool"))
             }
+            Self::FewCheckers { wanted } => {
+                write!(f, "checked by fewer than {wanted} model families")
+            }
+            Self::UncheckedTasks(tasks) => {
+                write!(f, "{} not checked", count(tasks, "generated task"))
+            }
         }
     }
 }
@@ -94,6 +128,8 @@ mod tests {
             ("12 ballots missing", MissingBallots(12)),
             ("9 tasks, fewer than 60", FewTasks { tasks: 9, wanted: 60 }),
             ("2 tools with fewer than 3 tasks", ThinTools { tools: 2, wanted: 3 }),
+            ("checked by fewer than 3 model families", FewCheckers { wanted: 3 }),
+            ("4 generated tasks not checked", UncheckedTasks(4)),
         ] {
             assert_eq!([released, &reason.to_string()].map(Reason::of_sentence), [Some(reason); 2]);
         }

@@ -5,9 +5,9 @@ use crate::lint::Severity;
 use crate::suite::MatchRules;
 
 /// That of a new scan.
-pub const DEFAULT: &Rubric = &V1;
+pub const DEFAULT: &Rubric = &V2;
 /// A released one never changes. Another formula, weight or rule for arguments is another version.
-pub const ALL: [&Rubric; 1] = [&V1];
+const ALL: [&Rubric; 2] = [&V1, &V2];
 
 pub struct Rubric {
     pub version: &'static str,
@@ -15,15 +15,18 @@ pub struct Rubric {
     /// The lowest score of A, B, C and D.
     pub grade_floors: [f64; 4],
     /// What an error, a warning and a note add to a tool's burden.
-    costs: [f64; 3],
+    pub(super) costs: [f64; 3],
     /// A judge with a larger share of its ballots missing is absent.
     pub max_missing: f64,
     /// The baselines ignore a word that more tools than this hold.
     pub most_holders: usize,
     pub firm: Firm,
     pub matching: MatchRules,
+    /// Whether the writer proposes whole tasks, checkers say what they had to guess, and a guess earns nothing.
+    pub is_checked: bool,
 }
 
+#[derive(Clone, Copy)]
 pub struct Weights {
     pub selection: f64,
     pub arguments: f64,
@@ -32,6 +35,7 @@ pub struct Weights {
 }
 
 /// The fewest of each in a grade that is not provisional.
+#[derive(Clone, Copy)]
 pub struct Firm {
     pub judges: usize,
     pub families: usize,
@@ -48,7 +52,14 @@ const V1: Rubric = Rubric {
     most_holders: 100,
     firm: Firm { judges: 5, families: 3, tasks: 60, tasks_per_tool: 3 },
     matching: MatchRules::V1,
+    is_checked: false,
 };
+
+const V2: Rubric = Rubric { version: "2.0", matching: MatchRules::V2, is_checked: true, ..V1 };
+
+pub fn named(version: &str) -> Option<&'static Rubric> {
+    ALL.into_iter().find(|rubric| rubric.version == version)
+}
 
 impl Rubric {
     pub fn cost(&self, severity: Severity) -> f64 {

@@ -108,37 +108,44 @@ impl<'a> Scorer<'a> {
             .then(|| shares.values().map(|share| share.weight.powi(2)).sum::<f64>().recip())
     }
 
-    /// For each task that some kept judge answered, by its position in the suite.
-    pub fn task_shares(&self) -> BTreeMap<usize, Share> {
+    /// Each task that some kept judge answered, by its position in the suite, with its weight in each category.
+    pub fn task_weights(&self) -> Vec<(usize, Judged, f64)> {
         let kept: Vec<_> = self.kept().collect();
         let is_answered =
             |task: &usize| kept.iter().any(|judge| !self.tally.cast(*judge, *task).is_empty());
-        let mut shares = BTreeMap::<usize, Share>::new();
-        for category in &self.measured {
+        let mut weights = Vec::new();
+        for &category in &self.measured {
             let answered =
                 |tasks: &[usize]| Vec::from_iter(tasks.iter().copied().filter(is_answered));
-            let strata: Vec<_> = self
-                .tally
-                .strata(*category)
-                .map(answered)
-                .filter(|tasks| !tasks.is_empty())
-                .collect();
+            let strata = self.tally.strata(category).map(answered);
+            let strata: Vec<_> = strata.filter(|tasks| !tasks.is_empty()).collect();
             for tasks in &strata {
                 let weight = category.weight(self.rubric)
                     / self.judged_weight()
                     / (strata.len() * tasks.len()) as f64;
-                for task in tasks {
-                    let credits = kept
-                        .iter()
-                        .filter_map(|judge| self.tally.value_on(*judge, *category, &[*task]));
-                    let share = shares.entry(*task).or_default();
-                    share.weight += weight;
-                    share.credit += weight * mean(credits).unwrap_or(0.0) / 100.0;
-                }
+                weights.extend(tasks.iter().map(|task| (*task, category, weight)));
             }
+        }
+        weights
+    }
+
+    pub fn task_shares(&self) -> BTreeMap<usize, Share> {
+        let kept: Vec<_> = self.kept().collect();
+        let mut shares = BTreeMap::<usize, Share>::new();
+        for (task, category, weight) in self.task_weights() {
+            let credits =
+                kept.iter().filter_map(|judge| self.tally.value_on(*judge, category, &[task]));
+            let share = shares.entry(task).or_default();
+            share.weight += weight;
+            share.credit += weight * mean(credits).unwrap_or(0.0) / 100.0;
         }
         shares.values_mut().for_each(|share| share.credit /= share.weight);
         shares
+    }
+
+    /// What a share of the judged part is worth in the score.
+    pub fn points(&self, share: f64) -> f64 {
+        self.with_declaration(100.0 * share) - self.with_declaration(0.0)
     }
 
     fn judged_weight(&self) -> f64 {

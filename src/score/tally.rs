@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use super::statistics::mean;
 use super::{Evidence, Rubric};
 use crate::jury::{Ballot, Outcome};
+use crate::suite::check::Open;
 
 /// The categories that judges decide.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,6 +28,10 @@ impl Judged {
         }
     }
 
+    pub fn is_voided_by(self, open: Open) -> bool {
+        open == Open::Tool || self == Self::Arguments
+    }
+
     fn credits(self, outcome: Outcome) -> bool {
         if self == Self::Selection { outcome.is_right_choice() } else { outcome == Outcome::Right }
     }
@@ -42,6 +47,8 @@ pub struct Tally<'a> {
     skills: HashSet<&'a str>,
     /// What a missing ballot counts as. `None` leaves it out.
     assumed: Option<f64>,
+    /// By task, what had to be guessed.
+    open: HashMap<usize, Open>,
 }
 
 impl<'a> Tally<'a> {
@@ -69,7 +76,8 @@ impl<'a> Tally<'a> {
             .filter(|tool| !tool.takes_arguments())
             .map(|tool| tool.name())
             .collect();
-        Self { ballots, repeats: jury.repeats as usize, strata, skills, assumed }
+        let open = evidence.marks().unsettled.iter().map(|(task, it)| (*task, it.open)).collect();
+        Self { ballots, repeats: jury.repeats as usize, strata, skills, assumed, open }
     }
 
     pub fn missing(&self, judge: usize) -> usize {
@@ -114,7 +122,8 @@ impl<'a> Tally<'a> {
             let known = cast.iter().map(|ballot| f64::from(category.credits(ballot.outcome)));
             let assumed =
                 self.assumed.into_iter().cycle().take(self.repeats.saturating_sub(cast.len()));
-            mean(known.chain(assumed))
+            let is_guessed = self.open.get(task).is_some_and(|open| category.is_voided_by(*open));
+            mean(known.chain(assumed)).map(|credit| if is_guessed { 0.0 } else { credit })
         };
         mean(tasks.iter().filter_map(credit)).map(|share| 100.0 * share)
     }

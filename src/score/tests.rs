@@ -47,7 +47,7 @@ fn spec_table(heading: &str) -> Vec<Vec<&'static str>> {
 
 #[test]
 fn the_spec_has_the_codes_constants() {
-    let rubric @ Rubric { weights, firm, matching, .. } = rubric::DEFAULT;
+    let rubric @ Rubric { weights, firm, .. } = rubric::DEFAULT;
     let [a, b, c, d] = rubric.grade_floors;
     let code = [
         ("weight of selection", weights.selection),
@@ -66,8 +66,9 @@ fn the_spec_has_the_codes_constants() {
         ("cost of a note", rubric.cost(Severity::Note)),
         ("most holders", rubric.most_holders as f64),
         ("significance", statistics::SIGNIFICANCE),
-        ("free-text words", matching.free_text_words as f64),
-        ("free-text overlap", matching.free_text_overlap),
+        ("free-text words", crate::suite::PROSE_WORDS as f64),
+        ("free-text overlap", crate::suite::PROSE_OVERLAP),
+        ("sure", crate::suite::check::SURE),
         ("firm judges", firm.judges as f64),
         ("firm families", firm.families as f64),
         ("firm tasks", firm.tasks as f64),

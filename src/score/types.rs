@@ -1,12 +1,16 @@
 //! The figures of a report.
 
+use std::collections::HashMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::suite::check::{Open, Question};
 
 /// Every figure, as SPEC.md derives it from the ballots and the defects. Values run from 0 to 100.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Score {
-    /// The mean total of the kept judges. Null when half the judges or more are absent.
+    /// The mean total of the kept judges. Null when half the judges or more are absent, or it is `withheld`.
     #[schemars(range(min = 0, max = 100))]
     pub value: Option<f64>,
     /// The low and high end of the 95% interval. It holds for this writer and this jury.
@@ -28,6 +32,15 @@ pub struct Score {
     pub effective_tasks: Option<f64>,
     /// The kept judges' mean in each category.
     pub categories: Categories,
+    /// Why there is no score, although the judges answered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub withheld: Option<Withheld>,
+    /// What had to be guessed. Absent unless rubric 2.0 generated some of the tasks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guesses: Option<Guesses>,
+    /// The two parts of restraint, under rubric 2.0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub restraint: Option<Restraint>,
     /// What selection would be with no model. Null without a call task.
     #[serde(default)]
     pub baselines: Option<Baselines>,
@@ -41,6 +54,84 @@ pub struct Score {
     pub origins: Vec<OriginScore>,
     /// The kept judges' figures for each tool.
     pub tools: Vec<ToolScore>,
+}
+
+/// Why a score would mislead.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Withheld {
+    /// Too many generated tasks have no reply from a checker that passed its controls.
+    Unchecked,
+    /// More call tasks were lost than are left.
+    TooFewTasks,
+}
+
+/// What the check comes to.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Guesses {
+    /// The score with each guess counted as the judges made it.
+    pub value_with_guesses: Option<f64>,
+    /// How many generated tasks no checker has a say in. They count as settled.
+    pub unchecked: usize,
+    /// The tasks that the declarations leave open.
+    pub unsettled: Vec<Unsettled>,
+    /// The dearest first.
+    pub questions: Vec<OpenQuestion>,
+}
+
+/// A task that earns nothing in the category that had to be guessed.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Unsettled {
+    /// The task's id.
+    pub task: String,
+    /// What is open.
+    pub open: Open,
+}
+
+/// A question, with what it costs.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct OpenQuestion {
+    /// Its share of the points that its tasks cannot earn.
+    pub points: f64,
+    #[serde(flatten)]
+    pub question: Question,
+}
+
+/// The kept judges' mean credit on each kind of no-call task. Null where there is none.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Restraint {
+    /// On requests that leave out a required value, where asking for it is right.
+    pub asking: Option<f64>,
+    /// On requests that no tool serves.
+    pub declining: Option<f64>,
+}
+
+impl std::fmt::Display for Withheld {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Unchecked => {
+                "There is no grade, because the generated tasks were not checked by a model that passed its \
+                 controls. Name stronger `checkers` for the jury in judges.toml, or type your own tasks for --suite."
+            }
+            Self::TooFewTasks => {
+                "There is no grade, because most of the writer's tasks were unusable. Name a stronger \
+                 `writer` for the jury in judges.toml, or type your own tasks for --suite."
+            }
+        })
+    }
+}
+
+impl Score {
+    /// The dearest first.
+    pub fn questions(&self) -> &[OpenQuestion] {
+        self.guesses.as_ref().map_or(&[], |guesses| &guesses.questions)
+    }
+
+    /// By the task's id.
+    pub fn unsettled(&self) -> HashMap<&str, Open> {
+        let all = self.guesses.iter().flat_map(|guesses| &guesses.unsettled);
+        all.map(|it| (&*it.task, it.open)).collect()
+    }
 }
 
 /// Selection by counting shared words.

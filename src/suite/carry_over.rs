@@ -2,9 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Kind, ModelWriter, Plan, Suite, Task, off_topic, template};
+use super::{Author, Kind, Plan, Recipe, Suite, Task, off_topic};
 use crate::base::{Console, Result, Shape, digest, text};
-use crate::model::Client;
 use crate::surface::{Surface, Tool};
 
 pub struct CarryOver<'a> {
@@ -17,13 +16,8 @@ pub struct CarryOver<'a> {
 
 impl CarryOver<'_> {
     /// The tasks that still have their right answer, and new ones for the tools that have none.
-    pub async fn suite(
-        &self,
-        plan: Plan,
-        writer: Option<&Client>,
-        console: &Console,
-    ) -> Result<Suite> {
-        let mut tasks = self.kept();
+    pub async fn suite(&self, plan: Plan, author: &Author<'_>, console: &Console) -> Result<Suite> {
+        let tasks = self.kept();
         let tested: HashSet<_> = tasks.iter().filter_map(|task| task.expect.tool.clone()).collect();
         let known = self.old.positions();
         let was_tested: HashSet<_> =
@@ -38,40 +32,18 @@ impl CarryOver<'_> {
             tasks.iter().filter(|task| task.expect.tool.is_some()).count() / tested.len().max(1);
         let count = usual.clamp(plan.tasks_per_tool, 100);
 
-        let (mut added, mut gaps) = match writer {
-            _ if lacking.is_empty() => Default::default(),
-            Some(writer) => {
-                let writer = ModelWriter::new(self.new, plan.seed, writer, console);
-                writer.avoiding(&tasks).calls(&lacking, count).await?
-            }
-            None => template::calls(self.new, count, plan.seed),
-        };
-        let lacking = HashSet::<_>::from_iter(lacking);
-        added.retain(|task| task.expect.tool.as_deref().is_some_and(|tool| lacking.contains(tool)));
-        gaps.retain(|gap| lacking.contains(&*gap.tool));
-        gaps.extend(self.suite.gaps.iter().filter(|gap| tested.contains(&gap.tool)).cloned());
+        let mut gaps = self.suite.gaps.clone();
+        gaps.retain(|gap| tested.contains(&gap.tool));
+        let (kept, Suite { recipe, check, .. }) = (tasks.len(), self.suite.clone());
+        let suite = Suite { check, ..Suite::freeze(tasks, recipe, gaps) };
+        let plan = Plan { tasks_per_tool: count, ..plan };
+        let suite = suite.with_more_tasks(self.new, &lacking, plan, author, console).await?;
         console.note(format!(
-            "Kept {} of the baseline's {}, and wrote {} new",
-            tasks.len(),
+            "Kept {kept} of the baseline's {}, and wrote {} new",
             text::count(self.suite.tasks.len(), "task"),
-            added.len()
+            suite.tasks.iter().filter(|task| !task.is_spare).count() - kept
         ));
-
-        let mut recipe = self.suite.recipe.clone();
-        let author = writer.map_or(template::WRITER, |writer| &writer.profile().model);
-        if let Some(recipe) =
-            recipe.as_mut().filter(|recipe| !added.is_empty() && recipe.writer != author)
-        {
-            recipe.added = Some(digest::of_json(&added));
-        }
-        let ids: HashSet<_> = tasks.iter().map(|task| task.id.clone()).collect();
-        for task in &mut added {
-            while ids.contains(&task.id) {
-                task.id.push('+');
-            }
-        }
-        tasks.extend(added);
-        Ok(Suite::freeze(tasks, recipe, gaps))
+        Ok(suite)
     }
 
     fn kept(&self) -> Vec<Task> {
@@ -80,14 +52,16 @@ impl CarryOver<'_> {
         });
         let has_grown = new.keys().any(|name| !old.contains_key(name));
         let errands = off_topic::choose(&self.new.callable(), 0);
-        let holds = |task: &&Task| match (task.kind, &task.near) {
+        let holds = |task: &Task| match (task.kind, &task.near) {
             (Some(Kind::MissingValue), Some(tool)) => {
                 new.get(&**tool).zip(task.omits.as_deref()).is_some_and(|(tool, omitted)| {
                     Shape::of(tool.input_schema()).required().contains(omitted)
                 })
             }
-            // A new tool may serve what none did.
-            (Some(Kind::NoTool), _) if has_grown => errands.contains(&task.request.as_str()),
+            // A new tool may serve what none did. Checkers can tell, where there are any.
+            (Some(Kind::NoTool), _) if has_grown && !task.is_generated() => {
+                errands.contains(&task.request.as_str())
+            }
             _ => task.expect.answers().all(|(tool, arguments)| {
                 let fits = |tool: Option<&&Tool>| {
                     tool.zip(arguments)
@@ -99,7 +73,55 @@ impl CarryOver<'_> {
                 })
             }),
         };
-        self.suite.tasks.iter().filter(holds).cloned().collect()
+        // The check accepted these, so the task does not go when one of them does.
+        let without_lost_equals = |task: &Task| {
+            let mut task = task.clone();
+            if task.is_generated() {
+                task.expect
+                    .or
+                    .retain(|it| it.tool.as_deref().is_none_or(|it| new.contains_key(it)));
+                task = task.sealed();
+            }
+            task
+        };
+        self.suite.tasks.iter().map(without_lost_equals).filter(holds).collect()
+    }
+}
+
+impl Suite {
+    /// With `plan.tasks_per_tool` new tasks for each of the named tools.
+    pub async fn with_more_tasks(
+        mut self,
+        surface: &Surface,
+        names: &[&str],
+        plan: Plan,
+        author: &Author<'_>,
+        console: &Console,
+    ) -> Result<Self> {
+        if names.is_empty() {
+            return Ok(self);
+        }
+        let sizes = (plan.tasks_per_tool, 0);
+        let (mut added, gaps) =
+            author.more_tasks(surface, names, sizes, &self.tasks, plan.seed, console).await?;
+        let names = HashSet::<_>::from_iter(names.iter().copied());
+        added.retain(|task| task.expect.tool.as_deref().is_some_and(|tool| names.contains(tool)));
+        self.gaps.extend(gaps.into_iter().filter(|gap| names.contains(&*gap.tool)));
+
+        let is_another = |recipe: &&mut Recipe| recipe.writer != author.recipe(plan).writer;
+        if let Some(recipe) = self.recipe.as_mut().filter(is_another).filter(|_| !added.is_empty())
+        {
+            recipe.added = Some(digest::of_json(&added));
+        }
+        let checked = self.check.iter().flat_map(|check| &check.tasks).map(|it| &it.task);
+        let ids: HashSet<_> = self.tasks.iter().map(|task| &task.id).chain(checked).collect();
+        for task in &mut added {
+            while ids.contains(&task.id) {
+                task.id.push('+');
+            }
+        }
+        self.tasks.extend(added);
+        Ok(Self { check: self.check, ..Self::freeze(self.tasks, self.recipe, self.gaps) })
     }
 }
 

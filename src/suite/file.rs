@@ -7,12 +7,14 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::check::Check;
 use super::{ANY_OF, Answer, Expectation, Gap, Recipe, Suite, Task, View};
 use crate::base::document::as_text;
 use crate::base::{About, Console, Document, Error, Result, Shape, text};
 use crate::surface::{Surface, Tool};
 
-const FORMAT_VERSION: u64 = 1;
+/// Version 2 adds the check. A suite without one is saved as version 1.
+const FORMAT_VERSION: u64 = 2;
 const SHAPE: &str = r#"a suite looks like {"tasks": [{"id": "t1", "request": "...", "expect": {"tool": "NAME", "arguments": {...}}}]}, with "tool": null where no tool should be called"#;
 
 #[derive(Deserialize)]
@@ -22,6 +24,11 @@ struct Stored {
     #[serde(default)]
     gaps: Vec<Gap>,
     tasks: Vec<StoredTask>,
+}
+
+#[derive(Deserialize)]
+struct Checked {
+    check: Option<Check>,
 }
 
 /// Other keys are the author's notes.
@@ -54,6 +61,8 @@ struct StoredExpectation {
     arguments: Option<Map<String, Value>>,
     #[serde(default)]
     or: Vec<StoredExpectation>,
+    #[serde(default)]
+    free: Vec<String>,
 }
 
 fn one_or_several<'de, D: serde::Deserializer<'de>>(
@@ -88,7 +97,7 @@ impl Suite {
             #[serde(flatten)]
             suite: &'a Suite,
         }
-        Versioned { version: FORMAT_VERSION, suite: self }
+        Versioned { version: if self.check.is_some() { FORMAT_VERSION } else { 1 }, suite: self }
     }
 
     /// Reads a suite, and checks that it is one for `surface`.
@@ -110,6 +119,8 @@ pub fn parse(document: Document, surface: &Surface) -> Result<Suite> {
             Error::input(format!("is a suite of version {version}")).fix("upgrade tooljury")
         );
     }
+    // In version 1, `check` and `seal` could only be notes.
+    let is_current = *version == FORMAT_VERSION;
     let stored: Stored = if is_bare {
         let tasks = document.typed().map_err(|error| error.fix(SHAPE))?;
         Stored { hash: None, recipe: None, gaps: Vec::new(), tasks }
@@ -124,7 +135,7 @@ pub fn parse(document: Document, surface: &Surface) -> Result<Suite> {
     let mut ids = HashSet::new();
     let mut tasks = Vec::new();
     for (index, typed) in stored.tasks.into_iter().enumerate() {
-        let task = typed.into_task(index);
+        let task = typed.into_task(index, is_current);
         let at = format!("{}/{index}", if is_bare { "" } else { "/tasks" });
         if let Some((field, cause, fix)) = fault_in(&task, &names, &mut ids) {
             let cause = format!("task `{}` {cause}", text::clip(&task.id, 80));
@@ -133,22 +144,31 @@ pub fn parse(document: Document, surface: &Surface) -> Result<Suite> {
         tasks.push(task);
     }
 
-    let Some(frozen) = stored.hash else { return Ok(Suite::freeze(tasks, None, Vec::new())) };
-    let suite = Suite::freeze(tasks, stored.recipe, stored.gaps);
+    let check =
+        is_current.then(|| document.typed::<Checked>()).transpose()?.and_then(|it| it.check);
+    if check.as_ref().is_some_and(|check| check.hash != check.own_hash()) {
+        let error = document.error_at("/check", "its `check` no longer matches its own `hash`");
+        return Err(error.fix("delete `check`, and the tasks will be checked again"));
+    }
+    let Some(frozen) = stored.hash else {
+        return Ok(Suite { check, ..Suite::freeze(tasks, None, Vec::new()) });
+    };
+    let suite = Suite { check, ..Suite::freeze(tasks, stored.recipe, stored.gaps) };
     if suite.hash != frozen {
         let cause = "its tasks no longer match its `hash`: they were changed after it was frozen";
-        let fix = "to use the edited tasks as a typed suite, delete the `hash` line";
+        let fix = "to use the edited tasks, delete the `hash` line at the top of the file";
         return Err(Error::input(cause).fix(fix));
     }
     Ok(suite)
 }
 
 impl StoredTask {
-    fn into_task(self, index: usize) -> Task {
+    fn into_task(self, index: usize, is_sealable: bool) -> Task {
         let id = match self.id {
             Value::Null => format!("task-{}", index + 1),
             other => as_text(&other),
         };
+        let free = self.expect.free.clone();
         let mut or = self.expect.into_answers();
         let Answer { tool, arguments } = or.remove(0);
         // In a typed task these keys may be notes that mean something else.
@@ -158,12 +178,14 @@ impl StoredTask {
         Task {
             id,
             request: self.request,
-            expect: Expectation { tool, arguments, or },
+            expect: Expectation { tool, arguments, or, free },
             view: self.view,
             kind: noted(&self.notes, "kind"),
             near: noted(&self.notes, "near"),
             omits: noted(&self.notes, "omits"),
             reworded: noted(&self.notes, "reworded").unwrap_or(false),
+            seal: noted(&self.notes, "seal").filter(|_| is_sealable),
+            is_spare: false,
         }
     }
 }

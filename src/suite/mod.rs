@@ -1,15 +1,19 @@
-//! Tasks: drawn, written, filtered and frozen before any judge sees them.
+//! Tasks: written, checked and frozen before any judge sees them.
 
+mod author;
 mod carry_over;
+pub mod check;
 mod draw;
 mod file;
+mod filters;
 mod matching;
-mod model_writer;
 mod off_topic;
 mod plausible;
 mod task;
 mod template;
 mod view;
+pub mod writer;
+mod writer_v1;
 
 use std::collections::HashSet;
 
@@ -17,16 +21,17 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use crate::model::View;
+pub use author::Author;
 pub use carry_over::CarryOver;
 pub use file::parse;
-pub use matching::{MatchRules, Matcher, Mistake};
-pub use model_writer::ModelWriter;
+pub use matching::{MatchRules, Matcher, Mistake, path};
+#[cfg(test)]
+pub use matching::{PROSE_OVERLAP, PROSE_WORDS};
 pub use task::{ANY_OF, Answer, Expectation, Kind, Task};
 pub use template::write as write_with_templates;
 
-use crate::base::{Console, Error, Result, digest, text};
-use crate::model::Client;
-use crate::surface::Surface;
+use self::check::{Check, Opinion};
+use crate::base::{Error, Result, digest, text};
 
 pub const MIN_TASKS: usize = 60;
 pub const MIN_TASKS_PER_TOOL: usize = 3;
@@ -48,6 +53,9 @@ pub struct Suite {
     pub gaps: Vec<Gap>,
     /// The tasks.
     pub tasks: Vec<Task>,
+    /// What the checkers said about the generated tasks, under rubric 2.0. It is not a part of `hash`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub check: Option<Check>,
 }
 
 /// Everything besides the surface that decides which tasks are generated.
@@ -75,6 +83,9 @@ pub struct Gap {
     pub tool: String,
     /// What is lacking, and why.
     pub reason: String,
+    /// How many call tasks, until the check has counted them.
+    #[serde(skip)]
+    lost: usize,
 }
 
 /// What the user chose about a generated suite.
@@ -85,23 +96,17 @@ pub struct Plan {
     pub min_tasks: usize,
 }
 
-/// By the language model, if there is one, and else from templates.
-pub async fn write(
-    surface: &Surface,
-    plan: Plan,
-    writer: Option<&Client>,
-    console: &Console,
-) -> Result<Suite> {
-    let Some(writer) = writer else { return Ok(write_with_templates(surface, plan)) };
-    console.note("Writing tasks with a language model");
-    ModelWriter::new(surface, plan.seed, writer, console).suite(plan).await
+impl Gap {
+    fn of(tool: String, lost: usize, reason: &str) -> Self {
+        let reason = format!("{} dropped: {}", text::count(lost, "task"), text::clip(reason, 300));
+        Self { tool, reason, lost }
+    }
 }
 
-/// That of the suite which `write` would give.
-pub fn protocol(plan: Plan, writer: Option<&Client>) -> String {
-    digest::of_json(
-        &writer.map_or_else(|| template::recipe(plan), |writer| model_writer::recipe(plan, writer)),
-    )
+pub fn no_usable_task(gaps: &[Gap]) -> Error {
+    let reason = gaps.first().map_or("", |gap| &gap.reason);
+    Error::incomplete(format!("the writer gave no usable task: {reason}"))
+        .fix("name a stronger `writer` for the jury in judges.toml, or type a suite for --suite")
 }
 
 impl Plan {
@@ -139,7 +144,7 @@ impl Plan {
 impl Suite {
     pub fn freeze(tasks: Vec<Task>, recipe: Option<Recipe>, gaps: Vec<Gap>) -> Self {
         let protocol = recipe.as_ref().map_or(TYPED.into(), digest::of_json);
-        Self { hash: digest::of_json(&tasks), protocol, recipe, gaps, tasks }
+        Self { hash: digest::of_json(&tasks), protocol, recipe, gaps, tasks, check: None }
     }
 
     /// This suite and then the `typed` tasks, which become a part of its protocol.
@@ -158,7 +163,23 @@ impl Suite {
             );
         }
         self.tasks.extend(typed.tasks);
-        Ok(Self::freeze(self.tasks, self.recipe, self.gaps))
+        Ok(Self { check: self.check, ..Self::freeze(self.tasks, self.recipe, self.gaps) })
+    }
+
+    /// Some of its tasks, with what the check says about them.
+    pub fn part(&self, tasks: Vec<Task>) -> Self {
+        Self { check: self.check.clone(), ..Self::freeze(tasks, None, Vec::new()) }
+    }
+
+    /// As if the checkers had been sure of nothing that they would ask about.
+    pub fn with_doubts_as_guesses(mut self) -> Self {
+        let checked = self.check.iter_mut().flat_map(|check| &mut check.tasks);
+        checked.flat_map(|task| &mut task.opinions).for_each(Opinion::take_doubts_as_guesses);
+        self
+    }
+
+    pub fn has_generated_tasks(&self) -> bool {
+        self.tasks.iter().any(Task::is_generated)
     }
 
     /// Whether some task hides a part of the surface, as only embedded judges can be asked to bear.

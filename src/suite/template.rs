@@ -91,7 +91,7 @@ fn tasks_for(tool: &Tool, wording: &Wording, count: usize, seed: u64) -> (Vec<Ta
         let Some(request) = requests.find(|request| asked.insert(request.clone())) else { break };
         let arguments = drawer.draw(usize::from(tasks.len() % 3 == 1), &mut rng);
         if let Err(reason) = &arguments {
-            gap = Some(Gap { tool: tool.name().into(), reason: reason.clone() });
+            gap = Some(Gap { tool: tool.name().into(), reason: reason.clone(), lost: 0 });
         }
         let task = Task::call(tool.name(), tasks.len(), Kind::Plain, request, arguments.ok());
         tasks.push(Task { view: *view, ..task });

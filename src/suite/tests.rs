@@ -136,7 +136,7 @@ fn a_written_request_has_to_state_its_values_and_hide_its_tool() {
     let surface = library();
     let arguments = json!({"loan_id": 41, "state": "in_progress", "rush": true});
     let check = |request| {
-        use model_writer::filters::{leaks_nothing, states_values};
+        use writer_v1::filters::{leaks_nothing, states_values};
         states_values(request, arguments.as_object().unwrap())?;
         leaks_nothing(request, &surface.tools[5], &[], &[])
     };
@@ -154,7 +154,7 @@ fn a_written_request_has_to_state_its_values_and_hide_its_tool() {
 #[test]
 fn a_rewording_has_to_ask_for_the_same() {
     let passes =
-        |request| model_writer::filters::is_rewording("Set the office to 19 degrees.", request);
+        |request| writer_v1::filters::is_rewording("Set the office to 19 degrees.", request);
     assert!(
         passes("The office is cold, so turn it to 19 degrees.")
             && passes("Stell das Büro auf 19 Grad.")

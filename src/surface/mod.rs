@@ -3,6 +3,7 @@
 mod agent_card;
 mod client_config;
 pub mod command_line;
+pub(crate) mod deprecation;
 mod detect;
 mod filter;
 mod functions;

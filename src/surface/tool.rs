@@ -7,8 +7,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::wording::verbs::{self, Effect};
 use crate::base::Shape;
 use crate::base::document::{SourceText, field};
+use crate::base::text::words;
 
 /// The field under which a tool holds what the reader has added to its declaration.
 pub(super) const EXTENSION: &str = "x-tooljury";
@@ -103,6 +105,20 @@ impl Tool {
     /// False for an A2A skill, which is only chosen.
     pub fn takes_arguments(&self) -> bool {
         self.json[EXTENSION]["kind"] != "skill"
+    }
+
+    /// Whether it says that it changes nothing: by its hint, or else its HTTP method, or else its name's verb.
+    pub fn only_reads(&self) -> bool {
+        let hints = &self.json["annotations"];
+        let by_method = || Some(words::is_among(self.route()?.0, "GET HEAD OPTIONS"));
+        let by_name = || {
+            let name = words::split(self.name());
+            let is_compound = name.iter().any(|word| words::is_among(word, "and or then"));
+            hints["destructiveHint"] != true
+                && !is_compound
+                && verbs::of_name(&name).is_some_and(|(_, effect)| effect == Effect::Reads)
+        };
+        hints["readOnlyHint"].as_bool().or_else(by_method).unwrap_or_else(by_name)
     }
 
     /// Whether it was made from an OpenAPI operation, and so is not bound by MCP's rules.

@@ -65,7 +65,7 @@ fn the_leaderboards_files_are_read_and_its_verdicts_compared() {
             json!({"id": ids[2], "result": [{"boat_sail": {"to": "Oslo", "speed": 6}}]}),
         ]))
         .write("result/m/v4_irrelevance_result.json", json!({"id": "irrelevance_0", "result": "[]"}))
-        .write("score/m/v4_multiple_score.json", lines(&[json!({"accuracy": 0.33}), json!({"id": 2}), json!({"id": "multiple_2"})]))
+        .write("score/m/v4_multiple_score.json", lines(&[json!({"accuracy": 0.33}), json!({"id": 2})]))
         .write("score/m/v4_irrelevance_score.json", json!({"accuracy": 1}));
     let found = sandbox
         .run(&[
@@ -80,10 +80,8 @@ fn the_leaderboards_files_are_read_and_its_verdicts_compared() {
         ])
         .exits(0)
         .json();
-    assert_eq!(values(&found["jury"]), json!([100.0, 66.666667, 100.0]));
+    assert_eq!(values(&found["jury"]), json!([66.666667, 33.333333, 100.0]));
     assert_eq!(found["published"][0]["agreed"], 2);
-    assert_eq!(
-        found["published"][0]["differences"][0]["reason"],
-        "it made several calls, and the first is right"
-    );
+    let reason = found["published"][0]["differences"][0]["reason"].as_str().unwrap();
+    assert!(reason.starts_with("`speed` is 6"), "{reason}");
 }

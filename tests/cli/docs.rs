@@ -65,7 +65,7 @@ fn every_link_leads_to_a_file_and_a_heading() {
                 let text = std::fs::read_to_string(target)
                     .unwrap()
                     .to_lowercase()
-                    .replace([',', '`', '?'], "");
+                    .replace([',', '`', '?', '.'], "");
                 let mut headings = text
                     .lines()
                     .filter(|line| line.starts_with('#'))

@@ -6,17 +6,13 @@ use crate::support::gallery::HOSTILE;
 use crate::support::http::Server;
 use crate::support::judges::{config, says};
 use crate::support::vendors::{pauses, with_jury};
-use crate::support::{LIBRARY, Sandbox, THERMOSTAT, assert_conforms, strings};
+use crate::support::{Sandbox, THERMOSTAT, assert_conforms, author, strings};
 
 const JUDGE: &str = "[judges.a]\nprovider = 'files'\nmodel = 'a'\npath = 'exchange'\n";
 const REPLIES: &str = "exchange/replies.jsonl";
 
 fn requests(sandbox: &Sandbox) -> Vec<Value> {
     sandbox.read("exchange/requests.jsonl").lines().map(|line| line.parse().unwrap()).collect()
-}
-
-fn message(body: &Value) -> &str {
-    body["messages"].as_array().unwrap().last().unwrap()["content"].as_str().unwrap()
 }
 
 fn short(request: &Value) -> String {
@@ -31,16 +27,9 @@ fn batch_output(request: &Value, message: Value) -> String {
     format!("{}\n", json!({"custom_id": request["custom_id"], "response": response, "error": null}))
 }
 
-/// A writer that fails some drafts, and a judge that declines.
+/// A writer and checker, and a judge that declines.
 fn scripted(body: &Value) -> String {
-    let brief: Value = message(body).parse().unwrap_or_default();
-    match &brief["message"] {
-        Value::String(draft) => format!("Well, {draft}"),
-        _ if brief["arguments"].is_object() && brief["style"] != "a question" => {
-            format!("I want {}, as {}", brief["arguments"], brief["style"])
-        }
-        _ => "NONE".into(),
-    }
+    author::written(body).unwrap_or("No.".into())
 }
 
 #[test]
@@ -48,7 +37,7 @@ fn a_whole_scan_takes_few_rounds_and_gives_the_suite_of_the_same_model_over_http
     let (server, sandbox) =
         (Server::start(|request| says(&scripted(&request.json))), Sandbox::new());
     sandbox.write("files.toml", JUDGE).write("http.toml", config(&server, &["a"], ""));
-    let scan = |jury| sandbox.run(&["scan", LIBRARY, "--judges", jury, "--out", "report.json"]);
+    let scan = |jury| sandbox.run(&["scan", THERMOSTAT, "--judges", jury, "--out", "report.json"]);
     let mut rounds = 0;
     while scan("files.toml").code == Some(3) {
         rounds += 1;
@@ -60,12 +49,29 @@ fn a_whole_scan_takes_few_rounds_and_gives_the_suite_of_the_same_model_over_http
     let by_files = sandbox.json("report.json");
     assert_conforms(&by_files);
     sandbox.run(&["verify", "report.json"]).exits(0);
-    assert!(requests(&sandbox).is_empty() && rounds > 2);
+    assert!(requests(&sandbox).is_empty() && rounds == 3);
     assert_eq!(by_files["jury"]["judges"][0]["supplied"], "one-by-one");
     scan("http.toml").exits(0);
     for field in ["suite", "ballots_hash"] {
         assert_eq!(by_files[field], sandbox.json("report.json")[field]);
     }
+}
+
+#[test]
+fn a_reply_in_json_needs_no_escapes() {
+    let sandbox = Sandbox::new();
+    let write =
+        || sandbox.write("files.toml", JUDGE).run(&["tasks", THERMOSTAT, "--judges", "files.toml"]);
+    for round in ["writer", "checker"] {
+        write().exits(3);
+        assert!(!sandbox.read("exchange/requests.md").contains("\\\""), "{round}");
+        let answer = |it: &Value| {
+            let text: Value = scripted(&it["body"]).trim_matches('`')[4..].parse().unwrap();
+            format!("{}\n", json!({"custom_id": it["custom_id"], "text": text}))
+        };
+        sandbox.write(REPLIES, String::from_iter(requests(&sandbox).iter().map(answer)));
+    }
+    assert_eq!(write().exits(0).json()["check"]["checkers"][0]["controls_right"], 6);
 }
 
 #[test]
@@ -111,7 +117,7 @@ fn replies_may_come_in_parts_twice_and_damaged_and_only_those_are_lost() {
     );
     assert_eq!(
         (&report["schema_version"], &report["jury"]["judges"][0]["supplied"]),
-        (&json!("1.1"), &json!("in-batches"))
+        (&json!("1.2"), &json!("in-batches"))
     );
 }
 

@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod action;
+mod answers;
 mod architecture;
 #[cfg(unix)]
 mod audit;
@@ -17,6 +18,7 @@ mod command_judge;
 mod compare;
 mod docs;
 mod files_judge;
+mod guesses;
 mod hostile;
 mod lint;
 mod manifest;
@@ -31,6 +33,7 @@ mod real_data;
 #[cfg(unix)]
 mod real_programs;
 mod real_servers;
+mod recheck;
 mod references;
 mod released;
 mod remote;
@@ -54,3 +57,4 @@ mod support;
 mod validity;
 mod verify;
 mod writer;
+mod writer_v1;

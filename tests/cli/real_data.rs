@@ -151,7 +151,7 @@ fn our_verdicts_on_ten_models_recorded_answers_are_the_published_ones() {
         .json();
     assert_eq!(
         (&found["published"][0]["verdicts"], &found["published"][0]["agreed"]),
-        (&json!(2000), &json!(1985))
+        (&json!(2000), &json!(1973))
     );
 }
 

@@ -4,6 +4,7 @@ use std::process::Command;
 
 use crate::support::bench::{Bench, MUDDLE};
 use crate::support::gallery::gallery;
+use crate::support::shop::Shop;
 use crate::support::{LIBRARY, Run, Sandbox, binary, published_reports, repository};
 
 fn python(sandbox: &Sandbox, script: &str, arguments: &[String]) -> Run {
@@ -16,12 +17,15 @@ fn python(sandbox: &Sandbox, script: &str, arguments: &[String]) -> Run {
 fn a_script_written_from_the_spec_recomputes_every_published_score() {
     let bench = Bench::new();
     let mut report = bench.scan("five.json", &["--repeats", "2"]);
-    python(
-        &bench.sandbox,
-        "recompute.py",
-        &[published_reports(), vec!["five.json".into()]].concat(),
-    )
-    .exits(0);
+    let (shop, mut reports) = (Shop::new(), published_reports());
+    for checkers in [&["m"][..], &["m", "lenient"], &["m", "picky", "differs-open"], &["weak"]] {
+        let name = format!("{}.json", checkers.concat());
+        shop.set_jury(checkers, "").scan(&name, "");
+        reports.push(shop.sandbox.path(&name).display().to_string());
+    }
+    let old = repository("tests/released/1e58804/scan-models.json").display().to_string();
+    reports.extend([old, "five.json".into()]);
+    python(&bench.sandbox, "recompute.py", &reports).exits(0);
     report["score"]["interval"][0] = 1.into();
     python(bench.sandbox.write("five.json", report), "recompute.py", &["five.json".into()])
         .exits(1);

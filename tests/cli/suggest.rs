@@ -52,7 +52,18 @@ fn scanned(server: &Server) -> Sandbox {
 fn scan(sandbox: &Sandbox, source: &str, server: &Server) {
     sandbox.write("jury.toml", config(server, &["a"], ""));
     sandbox
-        .run(&["scan", source, "--judges", "jury.toml", "--min-tasks", "9", "--out", "report.json"])
+        .run(&[
+            "scan",
+            source,
+            "--judges",
+            "jury.toml",
+            "--min-tasks",
+            "9",
+            "--rubric",
+            "1.0",
+            "--out",
+            "report.json",
+        ])
         .exits(0);
 }
 

@@ -188,7 +188,7 @@ fn another_scanners_report_verifies_as_far_as_it_can() {
     );
     report["defects"].as_array_mut().unwrap().clear();
     verify(&report).exits(1);
-    report["rubric"]["version"] = "2.0".into();
+    report["rubric"]["version"] = "3.0".into();
     verify(&report).fails(2, "upgrade tooljury");
 }
 

@@ -1,141 +1,148 @@
-//! Suites that a scripted language model writes.
+//! Suites that a scripted language model writes under rubric 2.0.
 
 use std::collections::BTreeSet;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
-use axum::response::Response;
 use serde_json::{Value, json};
 
-use crate::support::http::{Server, status};
-use crate::support::judges::{completion, config, last_message, says};
-use crate::support::{LIBRARY, Run, Sandbox, THERMOSTAT, strings};
+use crate::support::http::Server;
+use crate::support::judges::says;
+use crate::support::shop::{Shop, task, tool, tools};
+use crate::support::{author, strings};
 
-fn write(server: &Server) -> Run {
-    Sandbox::new().write("jury.toml", config(server, &["w"], "")).run(&[
-        "tasks",
-        THERMOSTAT,
-        "--judges",
-        "jury.toml",
-    ])
+const WRITE: &str = "tasks tools.json --judges jury.toml";
+
+fn many(count: usize) -> Vec<Value> {
+    (0..count).map(|n| tool(&format!("pack_crate{n}"), &format!("Fills crate k{n}."))).collect()
 }
 
-/// A writer that drafts by `draft`, rewords nothing, and knows no near miss.
-fn drafting(draft: impl Fn(&Value) -> Response + Send + Sync + 'static) -> Server {
-    Server::start(move |request| {
-        let brief: Value = serde_json::from_str(last_message(request)).unwrap();
-        if brief["tool"].is_string() { draft(&brief) } else { says("NONE") }
-    })
-}
-
-fn wish(brief: &Value) -> String {
-    let values = brief["arguments"].as_object().unwrap().values();
-    let values = Vec::from_iter(values.map(|value| value.to_string().replace('"', "")));
-    format!("As {}, I want {}", brief["style"].as_str().unwrap(), values.join(" and "))
+/// A shop whose writer's replies go through `edit`.
+fn with_writer(edit: impl Fn(&str) -> String + Send + Sync + 'static) -> Shop {
+    let server = Server::start(move |request| match author::role(&request.json) {
+        "writer" => says(&edit(&author::written(&request.json).unwrap())),
+        _ => author::respond(&request.json),
+    });
+    let shop = Shop { server, ..Shop::new() };
+    shop.set_jury(&["m"], "");
+    shop
 }
 
 #[test]
-fn requests_that_name_their_tool_are_dropped_and_the_tool_is_listed() {
-    let server = drafting(|brief| match brief["tool"].as_str().unwrap() {
-        "pause_heating" => says(&format!("Use pause_heating. {}", wish(brief))),
-        _ => says(&format!("<think>hm</think>{}", wish(brief))),
-    });
-    let run = write(&server);
-    let suite = run.exits(0).says("fall short for").json();
-    assert_eq!(suite["recipe"]["writer"], "w");
-    let gap = suite["gaps"].as_array().unwrap().last().unwrap();
-    assert_eq!(
-        (gap["tool"].as_str(), gap["reason"].as_str()),
-        (Some("pause_heating"), Some("16 of 16 tasks dropped: the request named a tool"))
-    );
-    let tools = strings(
-        &Value::from_iter(
-            suite["tasks"].as_array().unwrap().iter().map(|task| task["expect"].clone()),
-        ),
-        "tool",
-    );
-    assert_eq!(tools.iter().filter(|tool| *tool == "set_temperature").count(), 16);
-    assert_eq!(tools.len(), 60, "no-call tasks make up for the dropped ones");
-}
+fn twenty_tools_take_one_request_each_and_a_few_for_each_checker() {
+    for (models, most) in [(&["m"][..], 26), (&["m", "n", "o", "p"], 38)] {
+        let shop = Shop::new();
+        let suite = shop.set_tools(many(20)).set_jury(models, "").run(WRITE).exits(0).json();
+        assert_eq!((shop.asked("writer").len(), shop.server.requests().len()), (20, most));
+        let kinds = strings(&suite["tasks"], "kind");
+        let count = |kind: &str| kinds.iter().filter(|it| *it == kind).count();
+        assert_eq!(
+            ["everyday", "values", "situation", "missing-value", "no-tool"].map(count),
+            [20, 20, 20, 10, 10]
+        );
+        assert_eq!(suite["version"], 2);
 
-#[test]
-fn every_kind_is_written_and_reworded_by_a_call_that_sees_no_tool() {
-    let server = Server::start(|request| {
-        let brief: Value = serde_json::from_str(last_message(request)).unwrap();
-        says(&match (&brief["message"], &brief["near"]) {
-            (Value::String(draft), _) => {
-                assert!(!request.json.to_string().contains("_loan"));
-                draft.replace("I want", "give me")
-            }
-            (_, Value::String(_)) => {
-                format!("As {}, I want the boiler serviced", brief["style"].as_str().unwrap())
-            }
-            _ => wish(&brief),
-        })
-    });
-    let sandbox = Sandbox::new();
-    sandbox.write("jury.toml", config(&server, &["w"], ""));
-    let tasks =
-        sandbox.run(&["tasks", LIBRARY, "--judges", "jury.toml"]).exits(0).json()["tasks"].take();
-    let kinds = BTreeSet::from_iter(strings(&tasks, "kind"));
-    assert_eq!(
-        Vec::from_iter(kinds),
-        ["missing-value", "neighbour", "no-tool", "optional", "plain"]
-    );
-    for task in tasks.as_array().unwrap() {
-        assert_eq!(task["reworded"] == true, task["request"].as_str().unwrap().contains("give me"));
-        if task["kind"] == "missing-value" {
-            assert!(
-                task["expect"]["tool"].is_null()
-                    && task["omits"].is_string()
-                    && task["reworded"] == true
-            );
-        }
+        let forecast =
+            shop.run("scan tools.json --judges jury.toml --dry-run --json --no-cache").json();
+        let prepared = forecast["requests"].as_u64().unwrap() as usize - 80 * models.len();
+        assert!((most..=most + 3).contains(&prepared), "{prepared}");
     }
 }
 
 #[test]
-fn one_reply_that_is_cut_off_costs_its_attempt_and_not_the_suite() {
-    let server = drafting(|brief| match brief["style"] == "in a hurry" {
-        true => completion(json!({"content": "I"}), "length"),
-        false => says(&wish(brief)),
-    });
-    assert_eq!(write(&server).exits(0).json()["tasks"].as_array().unwrap().len(), 60);
+fn checkers_see_mixed_requests_and_no_answer() {
+    let shop = Shop::new();
+    shop.run(WRITE).exits(0);
+    for body in shop.asked("first look") {
+        let items: Value = body["messages"][1]["content"].as_str().unwrap().parse().unwrap();
+        assert!(
+            items.as_array().unwrap().iter().all(|it| it
+                .as_object()
+                .unwrap()
+                .keys()
+                .eq(["n", "request"]))
+        );
+        let verbs = strings(&items, "request").into_iter().map(|it| it[..10].to_owned());
+        assert!(BTreeSet::from_iter(verbs).len() > 3);
+    }
 }
 
 #[test]
-fn a_writer_that_never_repeats_itself_gives_the_same_suite_from_the_cache() {
-    let replies = AtomicUsize::new(0);
-    let server = drafting(move |brief| {
-        says(&format!(
-            "{}{}",
-            wish(brief),
-            " please".repeat(replies.fetch_add(1, Ordering::SeqCst))
-        ))
-    });
-    let sandbox = Sandbox::new();
-    sandbox.write("jury.toml", config(&server, &["w"], ""));
-    let [first, second] = [(); 2].map(|()| {
-        let suite = sandbox.run(&["tasks", THERMOSTAT, "--judges", "jury.toml"]).exits(0).json();
-        (suite, server.requests().len())
-    });
-    assert_eq!(first, second);
+fn a_replaced_tool_gets_no_task_and_a_general_one_is_accepted() {
+    let shop = Shop::new();
+    let mut listed = tools();
+    listed.push(tool("print_sticker", "Deprecated. Use print_label."));
+    listed.push(tool("run_script", "Runs anything."));
+    let report =
+        shop.set_tools(listed).scan("a.json", "").exits(0).says("print_label replaces it").json();
+    assert_eq!(report["score"]["untested"], json!(["print_sticker"]));
+    assert!(!report["score"]["provisional_reasons"].to_string().contains("tool with fewer"));
+    assert_eq!(task(&report["suite"], "print_label#1")["expect"]["or"][0]["tool"], "run_script");
 }
 
 #[test]
-fn a_useless_or_unreachable_writer_gives_no_suite() {
-    write(&Server::start(|_| says("Do it."))).fails(3, "dropped: the request left out");
-    write(&Server::start(|_| status(404, "no such model"))).fails(3, "no such model");
+fn a_no_call_task_is_shown_the_tool_that_it_comes_close_to() {
+    let shop = Shop::new();
+    shop.set_tools(many(40)).sandbox.write(
+        "jury.toml",
+        shop.sandbox.read("jury.toml").replace("family", "max_tools = 6\nfamily"),
+    );
+    let report = shop.scan("a.json", "").exits(0).json();
+    let mut seen = 0;
+    for layout in report["jury"]["layouts"].as_array().unwrap() {
+        let shown = layout["tools"].as_array().unwrap();
+        let tasks = layout["tasks"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|id| task(&report["suite"], id.as_str().unwrap()));
+        for task in tasks.filter(|task| task["expect"]["tool"].is_null()) {
+            assert!(shown.len() <= 6 && shown.contains(&task["near"]), "{task}");
+            seen += 1;
+        }
+    }
+    assert_eq!(seen, 40);
 }
 
 #[test]
-fn templates_are_not_put_before_a_language_model() {
-    let server = Server::start(|_| says("No."));
-    let sandbox = Sandbox::new();
-    sandbox
-        .write("jury.toml", config(&server, &["a"], ""))
-        .run(&["tasks", THERMOSTAT, "--out", "suite.json"])
-        .exits(0);
-    sandbox
-        .run(&["scan", THERMOSTAT, "--judges", "jury.toml", "--suite", "suite.json"])
-        .fails(2, "embedded judges only");
+fn an_invalid_call_or_a_named_tool_is_asked_for_once_more_and_then_is_a_gap() {
+    for (right, wrong, reason) in [
+        ("\"amount\": 1", "\"sum\": 1", "the writer's call is wrong: invalid"),
+        ("Please refund order", "Run refund_order", "the request named a tool"),
+    ] {
+        let shop = with_writer(move |reply| reply.replace(right, wrong));
+        let report = shop
+            .scan("a.json", "")
+            .exits(0)
+            .says("fall short for refund_order")
+            .says(reason)
+            .json();
+        assert_eq!(report["score"]["untested"], json!(["refund_order"]));
+        assert_eq!(
+            (shop.asked("writer").len(), &report["suite"]["check"]["lost_tasks"]),
+            (5, &json!(3))
+        );
+    }
+}
+
+#[test]
+fn a_writer_that_loses_most_tasks_gives_no_grade_and_one_that_loses_all_no_suite() {
+    let shop =
+        with_writer(
+            |reply| if reply.contains("print label") { reply.into() } else { "Sure!".into() },
+        );
+    let report = shop.scan("a.json", "").exits(3).says("stronger `writer`").json();
+    assert_eq!(
+        json!([report["score"]["withheld"], report["score"]["grade"]]),
+        json!(["too-few-tasks", null])
+    );
+    with_writer(|_| "Sure!".into()).run(WRITE).fails(3, "no usable task");
+}
+
+#[test]
+fn prose_is_never_expected_word_for_word() {
+    let shop = with_writer(|reply| reply.replace("\"v10", "\"tell them all about parcel 10"));
+    let mut note = tool("send_note", "Writes to the depot.");
+    note["inputSchema"]["properties"]["id"] = json!({"type": "string"});
+    let report = shop.set_tools(vec![note]).scan("a.json", "").exits(0).json();
+    assert_eq!(task(&report["suite"], "send_note#1")["expect"]["free"], json!(["id"]));
+    assert_eq!(report["score"]["categories"]["arguments"]["value"], 100.0);
 }

@@ -3,6 +3,7 @@
 Usage: python recompute.py REPORT...
 """
 
+import hashlib
 import json
 import math
 import sys
@@ -45,10 +46,52 @@ def strata(report: Any) -> dict[str, list[list[str]]]:
     }
 
 
+def is_generated(task: Any) -> bool:
+    # The same as RFC 8785 for the keys and numbers that these reports hold.
+    whole = json.loads(
+        json.dumps([task["request"], task["expect"]]),
+        parse_float=lambda text: int(float(text)) if float(text).is_integer() else float(text),
+    )
+    text = json.dumps(whole, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return bool(task.get("seal") == hashlib.sha256(text.encode()).hexdigest()[:12])
+
+
+def left_open(task: Any, opinion: Any) -> str | None:
+    expect, guesses = task["expect"], opinion.get("guesses", [])
+    accepted = {answer["tool"] for answer in [expect, *expect.get("or", [])]}
+    choices = [set(guess["readings"]) for guess in guesses if guess["parameter"] is None]
+    if any(tools & accepted and tools - accepted for tools in choices):
+        return "tool"
+    has_value = any(guess["parameter"] is not None for guess in guesses)
+    return "value" if has_value and expect["tool"] and opinion["call"]["tool"] in accepted else None
+
+
+def voided(report: Any) -> dict[str, list[str]] | None:
+    """For each task, the categories in which it earns nothing; None when there is no grade."""
+    suite, void = report["suite"], defaultdict(list)
+    check = suite.get("check", {})
+    opinions = {checked["task"]: checked["opinions"] for checked in check.get("tasks", [])}
+    generated = [task for task in suite["tasks"] if is_generated(task)]
+    if report["rubric"]["version"] == "1.0" or not generated:
+        return void
+    for task in generated:
+        said = [left_open(task, opinion) for opinion in opinions.get(task["id"], [])]
+        if 2 * said.count("tool") > len(said):
+            void[task["id"]] = list(WEIGHTS)
+        elif 2 * (said.count("tool") + said.count("value")) > len(said):
+            void[task["id"]] = ["arguments"]
+    unchecked = sum(not opinions.get(task["id"]) for task in generated) / len(generated)
+    calls = sum(task["expect"]["tool"] is not None for task in suite["tasks"])
+    is_graded = all(judge["fills_arguments"] for judge in report["jury"]["judges"])
+    return None if is_graded and (unchecked > 0.1 or check["lost_tasks"] > calls) else void
+
+
 def recompute(report: Any) -> list[float]:
     """The score and the ends of its interval; nothing when there is no score."""
     jury, groups, fixed = report["jury"], strata(report), declaration(report)
-    outcomes = defaultdict(list)
+    void, outcomes = voided(report), defaultdict(list)
+    if void is None:
+        return []
     missing: dict[str, int] = defaultdict(int)
     for ballot in report["ballots"]:
         if ballot["status"] == "missing":
@@ -58,10 +101,11 @@ def recompute(report: Any) -> list[float]:
 
     def value(judge: str, category: str) -> float | None:
         counts = ["right", "wrong-arguments"] if category == "selection" else ["right"]
-        return mean(
-            mean(mean(outcome in counts for outcome in outcomes[judge, task]) for task in tasks)
-            for tasks in groups[category]
-        )
+
+        def credit(task: str) -> float | None:
+            return mean(it in counts and category not in void[task] for it in outcomes[judge, task])
+
+        return mean(mean(map(credit, tasks)) for tasks in groups[category])
 
     each = len(report["suite"]["tasks"]) * jury["repeats"]
     present = [judge["id"] for judge in jury["judges"] if missing[judge["id"]] / each <= 0.1]

@@ -80,7 +80,7 @@ fn schema(parameters: &Value) -> Value {
 fn expectation(truth: &Value) -> Option<Expectation> {
     let (name, arguments) = truth.get(0).unwrap_or(truth).as_object()?.iter().next()?;
     let arguments = Some(accepted(arguments.as_object()?));
-    Some(Expectation { tool: Some(name.clone()), arguments, or: Vec::new() })
+    Some(Expectation { tool: Some(name.clone()), arguments, ..Default::default() })
 }
 
 /// Each field lists its accepted values. An empty string among them lets it be left out, as null does here.

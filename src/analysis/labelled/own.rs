@@ -26,7 +26,7 @@ pub fn read(path: &Path, surface: Surface) -> Result<Vec<Item>> {
             return Err(error.fix("give each row a request and an id of its own"));
         }
         let arguments = table.object(*line, arguments)?;
-        let expect = Expectation { tool: tool.map(String::from), arguments, or: Vec::new() };
+        let expect = Expectation { tool: tool.map(String::from), arguments, ..Default::default() };
         let task = Task { id, request: request.clone(), expect, ..Task::default() };
         Ok(Item { task, surface: Arc::clone(&surface), is_held_out: true })
     };

@@ -24,12 +24,17 @@ pub struct Case {
 }
 
 impl Case {
-    /// Reports on the same tools and tasks become one case, so that judges who never ran together can be compared.
+    /// Reports on the same tools and tasks, under one rubric and one check, become one case, so that judges who never ran together can be compared.
     pub fn pool(reports: Vec<Stored>) -> Vec<Self> {
         let mut cases = IndexMap::<_, Self>::new();
         let mut names = HashSet::new();
         for Stored { report, surface, .. } in reports {
-            let key = (report.surface.hash, report.suite.hash.clone(), report.jury.repeats);
+            let scoring = (
+                report.rubric.version.clone(),
+                report.suite.check.as_ref().map(|it| it.hash.clone()),
+            );
+            let key =
+                (report.surface.hash, report.suite.hash.clone(), report.jury.repeats, scoring);
             let case = cases.entry(key).or_insert_with(|| {
                 let name = unused(Source::names(&surface.sources), &mut names);
                 let rubric = report.rubric.formulas();

@@ -6,7 +6,7 @@ mod composition;
 pub mod files;
 mod position;
 pub mod sheet;
-mod statistics;
+pub mod statistics;
 mod types;
 
 use rayon::prelude::*;

@@ -26,6 +26,14 @@ pub fn pearson(pairs: &[(f64, f64)]) -> Option<f64> {
     (spread > 1e-12).then(|| sum(|a, b| a * b) / spread)
 }
 
+/// Pearson's correlation of the ranks. Ties share their mean rank.
+pub fn spearman(pairs: &[(f64, f64)]) -> Option<f64> {
+    let rank = |own: f64, of: fn(&(f64, f64)) -> f64| {
+        pairs.iter().map(|other| f64::from(own.total_cmp(&of(other)) as i8)).sum::<f64>()
+    };
+    pearson(&Vec::from_iter(pairs.iter().map(|(a, b)| (rank(*a, |it| it.0), rank(*b, |it| it.1)))))
+}
+
 /// Kendall's tau-b, which allows for ties.
 pub fn kendall(pairs: &[(f64, f64)]) -> Option<f64> {
     let sign = |a: f64, b: f64| f64::from(a > b) - f64::from(a < b);

@@ -1,5 +1,6 @@
-//! What to change: the rules' own repairs, and rewrites that are tried before they are offered.
+//! What to change: the maintainer's answers, the rules' own repairs, and rewrites that are tried before they are offered.
 
+pub mod answers;
 pub mod export;
 mod facts;
 mod rewrite;
@@ -13,9 +14,10 @@ use crate::base::Result;
 use crate::base::text::words;
 use crate::model::{Client, embedded};
 use crate::report::suggestion::{Suggestion, Trial};
-use crate::scan::Scan;
+use crate::scan::{Scan, Tasks};
 use crate::score::{Evidence, Score, ToolScore};
-use crate::suite::{ModelWriter, Suite, Task};
+use crate::suite::check::Marks;
+use crate::suite::{Suite, Task};
 use crate::surface::Surface;
 pub use structural::fixes;
 
@@ -37,7 +39,13 @@ pub fn worst_tools<'a>(evidence: &Evidence, score: &'a Score) -> Vec<&'a str> {
     let unwaived = evidence.defects.iter().filter(|defect| defect.waived.is_none());
     let in_prose = unwaived.filter(|defect| defect.pointer == "/description");
     let faulted: HashSet<_> = in_prose.filter_map(|defect| defect.tool.as_deref()).collect();
-    let could_gain = |tool: &&ToolScore| tool.has_mistakes() || faulted.contains(&*tool.name);
+    // Only the maintainer can settle an open question, and that comes first.
+    let asked = score.questions().iter().map(|it| &it.question);
+    let asked: HashSet<_> =
+        asked.flat_map(|it| [&it.tool].into_iter().chain(&it.other_tool)).collect();
+    let could_gain = |tool: &&ToolScore| {
+        (tool.has_mistakes() || faulted.contains(&*tool.name)) && !asked.contains(&tool.name)
+    };
     let mut worst: Vec<_> = score.tools.iter().filter(could_gain).collect();
     worst.sort_by(ToolScore::worst_first);
     worst.into_iter().map(|tool| tool.name.as_str()).collect()
@@ -82,11 +90,16 @@ impl Rewriter<'_> {
         let tried = [index].into_iter().chain(self.neighbours(changed, index));
         let names: Vec<_> = tried.map(|index| changed.tools[index].name()).collect();
         let (surface, seed) = (self.evidence.surface, self.scan.plan.seed);
-        let mut writer =
-            ModelWriter::new(surface, seed, self.writer, self.scan.console).avoiding(seen);
-        let (mut tasks, _) = writer.calls(&names, self.tasks_per_tool).await?;
-        tasks.extend(writer.no_calls(self.tasks_per_tool.div_ceil(3)).await?);
-        Ok(tasks)
+        let sizes = (self.tasks_per_tool, self.tasks_per_tool.div_ceil(3));
+        let author = self.scan.author();
+        let (tasks, _) =
+            author.more_tasks(surface, &names, sizes, seen, seed, self.scan.console).await?;
+        let suite = Tasks::Given(Suite::freeze(tasks, None, Vec::new()));
+        let suite = self.scan.suite(surface, suite).await?;
+        // A rewrite may add no fact, so it cannot settle a guess.
+        let unsettled = Marks::of(&suite).unsettled;
+        let settled = suite.tasks.iter().enumerate().filter(|(at, _)| !unsettled.contains_key(at));
+        Ok(settled.map(|(_, task)| task.clone()).collect())
     }
 
     /// The tool that it was most confused with, in either direction, and then those nearest in words.

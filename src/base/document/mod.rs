@@ -3,6 +3,7 @@
 mod decode;
 mod json;
 mod locate;
+mod records;
 mod toml;
 mod yaml;
 
@@ -15,6 +16,7 @@ use serde_json::Value;
 pub use self::toml::toml_error;
 pub use decode::{decode, from_base64};
 pub use json::{depth, parse_if_message, parse_message};
+pub use records::{records, records_in_reply};
 
 use super::{About, Error, Result, files};
 

@@ -43,6 +43,8 @@ impl BaselineArgs {
             "was scored under another rubric".into()
         } else if !report.score.complete {
             "is incomplete".into()
+        } else if report.score.withheld.is_some() {
+            "has no grade".into()
         } else {
             return Ok(());
         };

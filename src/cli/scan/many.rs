@@ -147,7 +147,7 @@ impl Run<'_> {
     }
 
     async fn scan(&self, job: &Job, jury: &Jury, console: &Console) -> Result<Outcome> {
-        let (args, scan) = (self.args, self.args.scan(jury, console));
+        let (args, scan) = (self.args, self.args.scan(jury, None, console));
         let path = self.folder.join(format!("{}.json", job.name));
         output::refuse_overwrite(
             &path,

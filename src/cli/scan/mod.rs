@@ -86,20 +86,22 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let out = args
         .out
         .clone()
-        .or_else(|| (!as_json).then(unused_name))
+        .or_else(|| (!as_json).then(|| output::unused_name("tooljury-report")))
         .filter(|out| out != Path::new("-"));
     out.as_deref().map(files::check_writable).transpose()?;
     out.iter().try_for_each(|out| output::refuse_overwrite(out, &args.source.paths()))?;
     let waivers = args.gate.waivers()?;
     let baseline = args.baseline.read(console)?;
     let (config, jury) = args.jury.open(args.spending.options(), console).await?;
-    args.baseline.check_fit(baseline.as_ref(), args.scan(&jury, console)).await?;
+    args.baseline
+        .check_fit(baseline.as_ref(), args.scan(&jury, baseline.as_ref(), console))
+        .await?;
     let surface = args.source.clone().read(&config, console).await?;
     let tasks = args.tasks(&surface, baseline.as_ref(), console)?;
     // A baseline and a templated suite each come with a jury.
     let is_open = match &tasks {
         Tasks::Generated(_) => true,
-        Tasks::Given(suite) => !suite.hides_fields(),
+        Tasks::Given(suite) | Tasks::Contested(suite) => !suite.hides_fields(),
         Tasks::CarriedOver(_) => false,
     };
     let is_unchosen = is_open && !config.has_file() && args.jury.name().is_none();
@@ -107,7 +109,7 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
         true => offer::jury(&args, config, &surface, &tasks, console).await?.unwrap_or(jury),
         false => jury,
     };
-    let mut report = args.scan(&jury, console).report(surface, tasks).await?;
+    let mut report = args.scan(&jury, baseline.as_ref(), console).report(surface, tasks).await?;
     waivers.apply(&mut report.defects, true, console);
 
     let json = output::json(&report);
@@ -159,14 +161,19 @@ async fn forecast(args: &Args, console: &Console) -> Result<Exit> {
     let surface = args.source.clone().read(&config, console).await?;
     let baseline = args.baseline.read(console)?;
     let tasks = args.tasks(&surface, baseline.as_ref(), console)?;
-    let forecast = args.scan(&jury, console).forecast(&surface, tasks).await?;
+    let forecast = args.scan(&jury, baseline.as_ref(), console).forecast(&surface, tasks).await?;
     output::show(args.json, &forecast, || tables::forecast(&forecast))?;
     Ok(Exit::Done)
 }
 
 impl Args {
-    fn scan<'a>(&self, jury: &'a Jury, console: &'a Console) -> Scan<'a> {
-        Scan { repeats: self.repeats, ..Scan::new(jury, self.plan.size.plan(), console) }
+    fn scan<'a>(
+        &self,
+        jury: &'a Jury,
+        baseline: Option<&Stored>,
+        console: &'a Console,
+    ) -> Scan<'a> {
+        Scan { repeats: self.repeats, ..self.plan.size.scan(jury, baseline, console) }
     }
 
     fn tasks<'a>(
@@ -181,11 +188,4 @@ impl Args {
             (None, None) => self.plan.generated(surface, console),
         }
     }
-}
-
-/// An earlier report may have been paid for, so it is never overwritten unasked.
-fn unused_name() -> PathBuf {
-    let numbered = (2..).map(|number| format!("tooljury-report-{number}.json"));
-    let names = std::iter::once("tooljury-report.json".into()).chain(numbered).map(PathBuf::from);
-    names.into_iter().find(|name| !name.exists()).unwrap_or_default()
 }

@@ -26,7 +26,7 @@ pub async fn jury(
     for (id, judge) in discover::judges(&[]).await? {
         config.add_jury(NAME, vec![(id.clone(), judge.clone())])?;
         let Ok(alone) = Jury::open(&config, Some(NAME), dry, &silent).await else { continue };
-        let forecast = args.scan(&alone, &silent).forecast(surface, tasks.clone()).await?;
+        let forecast = args.scan(&alone, None, &silent).forecast(surface, tasks.clone()).await?;
         let [model, host] =
             [&forecast.models[0].model, &forecast.models[0].host].map(String::clone);
         rows.push([

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::protocol::{Answer, Call, Inbox};
 use crate::base::{Console, Error, Result, text};
+use crate::cli::jury_args::SizeArgs;
 use crate::cli::output::plain;
 use crate::cli::source_args::SourceArgs;
 use crate::jury::{Config, Jury};
@@ -16,9 +17,8 @@ use crate::render::format::Presentable;
 use crate::render::rules;
 use crate::report::compare::Comparison;
 use crate::report::{LintReport, Stored};
-use crate::scan::{Scan, Tasks};
+use crate::scan::Tasks;
 use crate::score::rubric;
-use crate::suite::Plan;
 use crate::surface::{self, Surface};
 
 const KEPT_REPORTS: usize = 20;
@@ -30,7 +30,7 @@ pub struct Handler {
     source: SourceArgs,
     config: Config,
     jury: Jury,
-    plan: Plan,
+    size: SizeArgs,
     console: Console,
     /// The latest, with their numbers.
     reports: VecDeque<(usize, Rc<Stored>)>,
@@ -42,10 +42,10 @@ impl Handler {
         source: SourceArgs,
         config: Config,
         jury: Jury,
-        plan: Plan,
+        size: SizeArgs,
         console: Console,
     ) -> Self {
-        Self { root, source, config, jury, plan, console, reports: VecDeque::new() }
+        Self { root, source, config, jury, size, console, reports: VecDeque::new() }
     }
 
     pub fn has_own_source(&self) -> bool {
@@ -105,8 +105,9 @@ impl Handler {
         let (jury, console, waivers) =
             (self.jury.for_another_scan(), &self.console, self.waivers()?);
         let tasks = baseline.as_deref().map_or(Tasks::Generated(None), Tasks::CarriedOver);
-        let mut stored =
-            Stored::from(Scan::new(&jury, self.plan, console).report(surface, tasks).await?);
+        let mut stored = Stored::from(
+            self.size.scan(&jury, baseline.as_deref(), console).report(surface, tasks).await?,
+        );
         waivers.apply(&mut stored.report.defects, true, console);
 
         let (number, report) =

@@ -55,7 +55,7 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
         return Err(Error::input("a judge of the provider `files` needs a run for each round")
             .fix("use `tooljury scan`, or another jury"));
     }
-    let handler = Handler::new(root, args.source, config, jury, args.size.plan(), console.clone());
+    let handler = Handler::new(root, args.source, config, jury, args.size, console.clone());
 
     let (calls, mut inbox) = tokio::sync::mpsc::channel(16);
     let server = protocol::Server::new(calls, handler.has_own_source());

@@ -31,6 +31,8 @@ mod name_vague;
 mod never_chosen;
 mod not_portable;
 mod object_opaque;
+mod open_choice;
+mod open_value;
 mod output_schema_invalid;
 mod output_schema_vague;
 mod over_chosen;
@@ -95,6 +97,8 @@ pub static RULES: &[&Rule] = &[
     &surface_heavy::RULE,
     &not_portable::RULE,
     &adapted_for_provider::RULE,
+    &open_choice::RULE,
+    &open_value::RULE,
     &never_chosen::RULE,
     &over_chosen::RULE,
     &confused_pair::RULE,

@@ -38,7 +38,7 @@ impl Replies {
                 Ok(content) => (content, false),
                 Err(_) => (String::from_utf8_lossy(&bytes).into(), true),
             };
-            for (line, record) in records(&content) {
+            for (line, record) in document::records(&content, "custom_id") {
                 let place = format!("{}: line {line}", path.display());
                 let added = match record {
                     Some(record) if is_damaged && record.to_string().contains('\u{fffd}') => {
@@ -102,7 +102,9 @@ fn warn(problems: Vec<String>, console: &Console) {
 
 /// A batch runner's output, or the short form. The latter is taken to answer the compact form.
 fn reply_in(record: &Value) -> Result<Reply, String> {
-    let (response, said) = (&record["response"], record["text"].as_str().unwrap_or_default());
+    // A reply that is JSON may stand there as it is, which spares its author a layer of escapes.
+    let text = Some(&record["text"]).filter(|it| it.is_string() || it.is_array() || it.is_object());
+    let (response, said) = (&record["response"], &*text.map(document::as_text).unwrap_or_default());
     let short = |calls, text: &str| Reply {
         calls,
         text: text.into(),
@@ -116,7 +118,7 @@ fn reply_in(record: &Value) -> Result<Reply, String> {
         Some(Value::Null) => {
             short(Vec::new(), if said.trim().is_empty() { "No call." } else { said })
         }
-        None if record["text"].is_string() => short(Vec::new(), said),
+        None if text.is_some() => short(Vec::new(), said),
         _ if response.is_null() && record["error"].is_null() => {
             return Err("has no `tool`, `text` or `response`".into());
         }
@@ -137,40 +139,5 @@ fn reply_in(record: &Value) -> Result<Reply, String> {
         Ending::CutOff => Err("reached the output cap (raise max_output_tokens)".into()),
         _ if reply.is_empty() => Err("is empty".into()),
         _ => Ok(reply),
-    }
-}
-
-/// Each object that has a `custom_id`, with its line, and `None` for each line that holds something else.
-/// The objects may stand in an array, or over several lines.
-fn records(content: &str) -> Vec<(usize, Option<Value>)> {
-    let (mut found, mut rest, mut line) = (Vec::<(usize, Option<Value>)>::new(), content, 1);
-    while let Some(next) = rest.chars().next() {
-        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
-        let record = (next == '{').then(|| values.next()?.ok()).flatten();
-        let record = record.filter(|it| !it["custom_id"].is_null());
-        let length = if record.is_some() { values.byte_offset() } else { next.len_utf8() };
-        let is_stray = record.is_none() && !next.is_whitespace() && !"[],".contains(next);
-        if record.is_some() || (is_stray && found.last() != Some(&(line, None))) {
-            found.push((line, record));
-        }
-        line += rest[..length].matches('\n').count();
-        rest = &rest[length..];
-    }
-    found
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_record_is_found_whatever_stands_before_it() {
-        let content = "[{\"custom_id\": \"a\"},\n{\"custom_id\": \"cut\", \"arguments\":\n{\"custom_id\": \"b\"}\n\
-            {\"custom_id\": \"cut{\"custom_id\": \"c\"}\nDone!\n{\n\"custom_id\": \"d\"\n}]";
-        let found = super::records(content).into_iter();
-        let found =
-            found.map(|(line, it)| format!("{line} {}", it.unwrap_or_default()["custom_id"]));
-        assert_eq!(
-            Vec::from_iter(found).join(", "),
-            r#"1 "a", 2 null, 3 "b", 4 null, 4 "c", 5 null, 6 "d""#
-        );
     }
 }

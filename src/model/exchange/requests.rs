@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::base::files::{self, Readers};
 use crate::base::{Result, text};
@@ -54,7 +54,7 @@ pub fn write(
     Ok(ids)
 }
 
-/// One part for each prompt, whatever the order of its tools. All foreign text is JSON on one indented line.
+/// One part for each prompt, whatever the order of its tools. All foreign text stays on indented lines.
 fn compact(pending: &BTreeMap<String, Pending>) -> String {
     let mut parts = IndexMap::<_, Vec<_>>::new();
     for (id, it) in pending {
@@ -70,17 +70,25 @@ fn compact(pending: &BTreeMap<String, Pending>) -> String {
     let (mut page, mut numbers) = (format!("# {}\n", text::count(pending.len(), "request")), 1..);
     for (requests, part) in parts.values().zip(1..) {
         let prompt = &requests[0].1.prompt;
+        // A writer's or checker's message is JSON, which reads better without a layer of escapes.
+        let shown = |text: &str| {
+            let parsed = serde_json::from_str(text).ok().filter(|_| prompt.tools.is_empty());
+            parsed.filter(|it: &Value| it.is_object() || it.is_array()).unwrap_or(text.into())
+        };
         let asked =
             requests.iter().zip(&mut numbers).map(|((id, it), number)| match &it.messages[..] {
-                [only] => json!({"number": number, "custom_id": id, "message": only.text}),
+                [only] => json!({"number": number, "custom_id": id, "message": shown(&only.text)}),
                 several => json!({"number": number, "custom_id": id, "messages": several}),
             });
         page += &format!("\n## Part {part}\n");
         for (heading, lines) in [
-            ("System prompt", vec![json!(prompt.system)]),
-            ("Earlier turns, as examples", prompt.examples.iter().map(|it| json!(it)).collect()),
-            ("Tools", prompt.tools.iter().map(|it| json!(it)).collect()),
-            ("Requests", asked.collect()),
+            ("System prompt", prompt.system.lines().map(text::inert).collect_vec()),
+            (
+                "Earlier turns, as examples",
+                prompt.examples.iter().map(|it| json!(it).to_string()).collect(),
+            ),
+            ("Tools", prompt.tools.iter().map(|it| json!(it).to_string()).collect()),
+            ("Requests", asked.map(|it| it.to_string()).collect()),
         ] {
             if !lines.is_empty() {
                 page += &format!("\n### {heading}\n\n    {}\n", lines.iter().join("\n    "));

@@ -7,17 +7,22 @@ use super::index::NO_CALL;
 use crate::jury::Ballot;
 use crate::render::format::Table;
 use crate::render::junit::{Check, Verdict};
+use crate::render::questions;
 use crate::render::style::label;
 use crate::report::Report;
 use crate::score::{JudgeScore, ToolScore};
 use crate::suite::Task;
 
-/// A task passes when most of the kept judges' ballots on it are right.
+/// A task passes when it is settled, and most of the kept judges' ballots on it are right.
 pub fn checks(index: &ReportIndex) -> impl Iterator<Item = Check> {
     index.report.suite.tasks.iter().map(|task| {
         let ((right, all), cast) = (index.tally(task), index.ballots(task));
         let missing = cast.iter().filter(|ballot| ballot.choice().is_none()).count();
+        let open = index.unsettled.get(&*task.id).copied();
         let (result, message) = match (missing, 2 * right > all) {
+            (0, _) if let Some(open) = open => {
+                (Verdict::Failed, questions::consequence(open).into())
+            }
             (0, is_right) => (
                 if is_right { Verdict::Passed } else { Verdict::Failed },
                 format!("{right} of {all} kept ballots are right"),

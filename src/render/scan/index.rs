@@ -9,11 +9,13 @@ use crate::lint::Defect;
 use crate::report::Report;
 use crate::score::{Standing, ToolScore};
 use crate::suite::Task;
+use crate::suite::check::Open;
 
 pub const NO_CALL: &str = "(no call)";
 
 pub struct ReportIndex<'a> {
     pub report: &'a Report,
+    pub unsettled: HashMap<&'a str, Open>,
     kept: HashSet<&'a str>,
     positions: HashMap<&'a str, usize>,
     tasks: HashMap<Option<&'a str>, Vec<&'a Task>>,
@@ -27,6 +29,7 @@ impl<'a> ReportIndex<'a> {
         let defects = report.defects.iter().sorted_by_key(|defect| defect.severity);
         Self {
             report,
+            unsettled: report.score.unsettled(),
             kept: kept.map(|judge| &*judge.id).collect(),
             positions: report.score.tools.iter().map(|tool| &*tool.name).zip(0..).collect(),
             tasks: report.suite.tasks.iter().into_group_map_by(|task| task.expect.tool.as_deref()),
@@ -57,6 +60,11 @@ impl<'a> ReportIndex<'a> {
     /// Those that count, on all the tasks of a tool.
     pub fn counted_for(&self, tool: Option<&'a str>) -> impl Iterator<Item = &'a Ballot> {
         self.tasks(tool).iter().flat_map(|task| self.counted(task))
+    }
+
+    /// What is open in each of a tool's unsettled tasks.
+    pub fn open_for(&self, tool: Option<&'a str>) -> impl Iterator<Item = Open> {
+        self.tasks(tool).iter().filter_map(|task| self.unsettled.get(&*task.id).copied())
     }
 
     /// How many of a task's counted ballots are right, and how many there are.

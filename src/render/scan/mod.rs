@@ -14,7 +14,7 @@ use super::junit::Check;
 use super::sarif::Alert;
 use super::sheet::{Block, Line, Mark, Section, Sheet, Tone, gauge, name, own, quote, tag};
 use super::style::{figure, label};
-use super::{defects, terminal};
+use super::{defects, questions, terminal};
 use crate::base::text::{self, count};
 use crate::jury::JudgeRecord;
 use crate::report::Report;
@@ -48,6 +48,7 @@ impl Presentable for Report {
     fn sheet(&self) -> Sheet {
         let index = ReportIndex::new(self);
         let sections = vec![
+            questions::section(self, usize::MAX),
             priorities::section(&index),
             categories(self),
             judges(self),
@@ -111,7 +112,10 @@ fn lead(report: &Report) -> Vec<Line> {
     let screening = report.is_screening().then(|| own("A screening: small models matched requests to names and descriptions, and no arguments were tested."));
     let foreign = report.is_beyond_its_judges().then(|| own(terminal::ENGLISH_ONLY));
     let size = size.name(&report.jury.name).own(".");
-    [Some(size), bounds, screening, foreign].into_iter().flatten().collect()
+    [score.withheld.map(own), Some(size), bounds, screening, foreign]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn categories(report: &Report) -> Section {
@@ -119,9 +123,9 @@ fn categories(report: &Report) -> Section {
     let rows = named.map(|((category, it), meaning)| {
         [own(category), gauge(it.value, None, "not measured"), own(it.weight), own(meaning)]
     });
-    let baselines = report.score.baselines.map(|it| Block::Note(own(terminal::baselines(&it))));
+    let notes = terminal::category_notes(report).map(|note| Block::Note(own(note)));
     let table = Block::table(["Category", "Value", "Weight", "Meaning"], rows);
-    Section::new("Categories", [table].into_iter().chain(baselines))
+    Section::new("Categories", [table].into_iter().chain(notes))
 }
 
 fn judges(report: &Report) -> Section {
@@ -183,6 +187,10 @@ fn configuration(report: &Report) -> Section {
     };
     let (jury, suite) = (&report.jury, &report.suite);
     let writer = suite.recipe.as_ref().map_or("typed", |recipe| &recipe.writer);
+    let checkers = suite.check.iter().flat_map(|check| &check.checkers).map(|it| {
+        let controls = format!("{} of {} controls right", it.controls_right, it.controls);
+        ("Tasks checked by", format!("{} ({controls})", it.model))
+    });
     let facts = [
         ("Fingerprint", jury.fingerprint.clone()),
         ("Trim, repeats", format!("{}, {}", jury.trim, jury.repeats)),
@@ -196,7 +204,7 @@ fn configuration(report: &Report) -> Section {
         ("Written", report.created_at.clone()),
     ];
     let table = Block::table(["Judge", "Model", "Settings", "Hashes"], jury.judges.iter().map(row));
-    Section::new("Configuration", [table, Block::facts(facts)])
+    Section::new("Configuration", [table, Block::facts(facts.into_iter().chain(checkers))])
 }
 
 fn limits(report: &Report) -> Section {

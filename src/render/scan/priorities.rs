@@ -11,6 +11,7 @@ use crate::lint::{Basis, Defect, Severity};
 use crate::render::sheet::{Block, Line, Section, Tone, name, own, tag};
 use crate::render::{defects, findings};
 use crate::score::{Category, ToolScore};
+use crate::suite::check::Open;
 
 const SHOWN: usize = 3;
 
@@ -35,28 +36,38 @@ pub fn section(index: &ReportIndex) -> Section {
     let note =
         "Each figure is what the score would gain if that were put right and nothing else moved.";
     let steps = Block::Steps(all.into_iter().take(SHOWN).map(step).collect());
-    Section::new("Fix first", [steps, Block::Note(own(note))])
+    let title = if index.unsettled.is_empty() { "Fix first" } else { "Fix next" };
+    Section::new(title, [steps, Block::Note(own(note))])
 }
 
 fn tools(index: &ReportIndex) -> Vec<Priority> {
     let score = &index.report.score;
-    let worth = |category: Category, of: fn(&ToolScore) -> Option<f64>| {
-        let each = category.weight / score.tools.iter().filter_map(of).count().max(1) as f64;
-        move |tool: &ToolScore| of(tool).map_or(0.0, |value| each * (100.0 - value))
+    let each = |category: Category, of: fn(&ToolScore) -> Option<f64>| {
+        category.weight / score.tools.iter().filter_map(of).count().max(1) as f64
     };
-    let selection = worth(score.categories.selection, |tool| tool.selection);
-    let arguments = worth(score.categories.arguments, |tool| tool.arguments);
+    let selection = each(score.categories.selection, |tool| tool.selection);
+    let arguments = each(score.categories.arguments, |tool| tool.arguments);
     let priority = |tool: &ToolScore| {
-        let chosen = tool.selection?;
-        let lost_in_arguments = tool.arguments.map_or(0.0, |right| chosen - right);
+        // What guesses cost is in the open questions, so these figures leave their tasks out.
+        let settled = |is_open: fn(&Open) -> bool| {
+            1.0 - index.open_for(Some(&tool.name)).filter(is_open).count() as f64
+                / tool.tasks.max(1) as f64
+        };
+        let (clear, whole) = (settled(|open| *open == Open::Tool), settled(|_| true));
+        let points = selection * (100.0 * clear - tool.selection?)
+            + tool.arguments.map_or(0.0, |value| arguments * (100.0 * whole - value));
+        let chosen = tool.selection.filter(|_| clear > 0.0)? / clear;
+        let right = tool.arguments.filter(|_| whole > 0.0).map(|value| value / whole);
+        let lost_in_arguments = right.map_or(0.0, |right| chosen - right);
         let (what, how) = if lost_in_arguments > 100.0 - chosen {
             let counted = index.counted_for(Some(&tool.name));
+            let counted = counted.filter(|ballot| !index.unsettled.contains_key(&*ballot.task));
             let mut wrong = counted.filter(|ballot| ballot.outcome == Outcome::WrongArguments);
             let mut how = own("Say what each parameter takes.");
             if let Some(reason) = wrong.find_map(|ballot| ballot.reason.as_ref()) {
                 how = how.own(" One mistake: ").quote(reason);
             }
-            (own(format!(" got right arguments on {:.0}% of its ballots.", tool.arguments?)), how)
+            (own(format!(" got right arguments on {:.0}% of its ballots.", right?)), how)
         } else {
             let mut what = own(format!(" was chosen on {chosen:.0}% of its ballots"));
             if let Some(rival) = tool.confused_with.first() {
@@ -64,6 +75,7 @@ fn tools(index: &ReportIndex) -> Vec<Priority> {
             }
             let is_cause = |defect: &&&Defect| {
                 defect.severity < Severity::Note
+                    && defect.rule != "open-choice"
                     && ["/name", "/description"].contains(&&*defect.pointer)
             };
             let causes = index.defects(&tool.name).iter().filter(is_cause);
@@ -72,7 +84,6 @@ fn tools(index: &ReportIndex) -> Vec<Priority> {
                 own("Say in its name and first sentence what it does that its neighbours do not.");
             (what.own("."), cause.map_or(advice, |defect| defects::fix(defect)))
         };
-        let points = selection(tool) + arguments(tool);
         Some(Priority { points, what: name(&tool.name).then(what), how })
     };
     score.tools.iter().filter_map(priority).collect()
@@ -106,7 +117,8 @@ fn rules(index: &ReportIndex) -> Vec<Priority> {
 fn restraint(index: &ReportIndex) -> Vec<Priority> {
     let category = index.report.score.categories.restraint;
     let ballots = index.counted_for(None).collect_vec();
-    let unwanted = ballots.iter().filter(|ballot| ballot.outcome == Outcome::Unwanted);
+    let settled = ballots.iter().filter(|ballot| !index.unsettled.contains_key(&*ballot.task));
+    let unwanted = settled.filter(|ballot| ballot.outcome == Outcome::Unwanted);
     let drawn: HashMap<_, _> = unwanted.filter_map(|ballot| ballot.tool.as_ref()).counts();
     let priority = |(tool, calls): (&String, usize)| Priority {
         points: category.weight * 100.0 * calls as f64 / ballots.len() as f64,

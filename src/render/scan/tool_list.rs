@@ -15,7 +15,7 @@ use crate::jury::{Ballot, Outcome};
 use crate::render::sheet::html::Foreign;
 use crate::render::sheet::{Block, Line, Section, Tone, gauge, name, own, tag};
 use crate::render::style::label;
-use crate::render::{defects, suggestions};
+use crate::render::{defects, questions, suggestions};
 use crate::report::suggestion::{Suggestion, Verdict};
 use crate::score::ToolScore;
 use crate::suite::{Task, View};
@@ -54,6 +54,7 @@ pub fn section(index: &ReportIndex) -> Section {
 
 fn has_mistakes(index: &ReportIndex, tool: Option<&str>) -> bool {
     index.counted_for(tool).any(|ballot| ballot.outcome.is_mistake())
+        || index.open_for(tool).next().is_some()
 }
 
 fn row(
@@ -113,7 +114,7 @@ fn rewrite(suggestion: &Suggestion, tool: &Tool) -> Markup {
     };
     html! {
         h3 { "Suggested change" }
-        p { (tag(suggestions::verdict_words(suggestion.verdict()), tone)) " " (Foreign(&suggestion.hypothesis)) }
+        p { (tag(suggestions::verdict_words(suggestion), tone)) " " (Foreign(&suggestion.hypothesis)) }
         @for line in suggestion.trial.iter().flat_map(suggestions::figures) { p.note { (Foreign(line.trim())) } }
         pre {
             @for (change, line) in suggestions::changed_lines(suggestion, tool) {
@@ -134,9 +135,12 @@ fn tasks(index: &ReportIndex, tool: Option<&str>) -> Markup {
         @for task in tasks {
             @let (right, all) = index.tally(task);
             @let tone = if all == 0 { Tone::Quiet } else { Tone::of(100.0 * right as f64 / all as f64) };
+            @let open = index.unsettled.get(&*task.id).copied();
+            @let standing = open.map_or(tag(format!("{right} of {all}"), tone), |_| tag("unsettled", Tone::Poor));
             details.task {
-                summary { (tag(format!("{right} of {all}"), tone)) " " (Foreign(&task.request)) }
+                summary { (standing) " " (Foreign(&task.request)) }
                 p.note { (expectation(task, index.report.is_screening())) }
+                @if let Some(open) = open { p.note { (questions::consequence(open)) } }
                 (answers(index, task))
             }
         }
@@ -155,6 +159,10 @@ fn expectation(task: &Task, is_screening: bool) -> Line {
     let answers = task.expect.answers();
     let answers = answers.map(|(tool, arguments)| call(tool, arguments.filter(|_| !is_screening)));
     let answers = answers.reduce(|all, next| all.own(" or ").then(next)).unwrap_or_default();
+    let answers = match task.expect.free.is_empty() {
+        true => answers,
+        false => answers.own(", with any value for ").names(&task.expect.free, 8),
+    };
     own("Task ").name(&task.id).own(" expects ").then(answers).own(match task.view {
         View::Full => ".",
         View::Names => ". The judges saw names alone.",

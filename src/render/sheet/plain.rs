@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Block, Line, Mark, Sheet, Span};
+use super::{Block, Line, Mark, Section, Sheet, Span};
 use crate::render::style::{BOLD, CAUTION, DIM, foreign, of_tone, paint};
 use crate::render::tables::table_of;
 
@@ -14,14 +14,23 @@ pub fn text(sheet: &Sheet) -> String {
         text += &format!("\n  {mark}{caveat}\n\n");
     }
     text.extend(sheet.lead.iter().map(|it| line(it) + "\n"));
-    for section in sheet.sections.iter().filter(|section| !section.is_aside) {
-        if section.blocks.first().is_some_and(|first| !matches!(first, Block::Page(_))) {
-            text += &format!("\n{}\n", paint(BOLD, &section.title));
-            let body = section.blocks.iter().map(block).join("");
-            text.extend(body.lines().map(|line| format!("  {line}\n")));
-        }
-    }
+    let shown = sheet.sections.iter().filter(|section| !section.is_aside).map(section);
+    text.extend(
+        shown.filter(|lines| !lines.is_empty()).map(|lines| format!("\n{}\n", lines.join("\n"))),
+    );
     text
+}
+
+/// Its lines, or none where it has nothing that a terminal can show.
+pub fn section(section: &Section) -> Vec<String> {
+    if section.blocks.first().is_none_or(|first| matches!(first, Block::Page(_))) {
+        return Vec::new();
+    }
+    let body = section.blocks.iter().map(block).join("");
+    [paint(BOLD, &section.title)]
+        .into_iter()
+        .chain(body.lines().map(|line| format!("  {line}")))
+        .collect()
 }
 
 pub fn block(block: &Block) -> String {

@@ -2,18 +2,18 @@
 
 mod paired;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use indexmap::IndexMap;
 use serde::Serialize;
 
 pub use paired::{Flip, Paired};
 
-use super::Stored;
+use super::{Report, Stored};
 use crate::base::digest;
 use crate::jury::discrepancy::{self, Discrepancy};
 use crate::lint::Basis;
-use crate::score::{self, Categories, Grade};
+use crate::score::{self, Categories, Grade, OpenQuestion};
 use crate::suite::TYPED;
 
 #[derive(Serialize)]
@@ -31,6 +31,8 @@ pub struct Comparison {
     pub tools: ToolChanges,
     /// For each rule whose declared findings differ.
     pub defects: Vec<RuleChange>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub questions: Option<QuestionChanges>,
     /// Null without a common task.
     pub paired: Option<Paired>,
 }
@@ -60,6 +62,7 @@ pub struct Side {
     pub tools: usize,
     pub tasks: usize,
     pub jury: String,
+    pub rubric: String,
     pub value: Option<f64>,
     pub interval: Option<[f64; 2]>,
     pub grade: Option<Grade>,
@@ -72,6 +75,14 @@ pub struct ToolChanges {
     pub added: Vec<String>,
     pub removed: Vec<String>,
     pub changed: Vec<String>,
+}
+
+/// Of two reports that both have a check.
+#[derive(Serialize)]
+pub struct QuestionChanges {
+    /// Open in the first report, about tools that the second still has, and not open there.
+    pub settled: Vec<OpenQuestion>,
+    pub new: Vec<OpenQuestion>,
 }
 
 #[derive(Serialize)]
@@ -91,6 +102,10 @@ impl Comparison {
         let conditions = [
             (same_rubric, "the rubrics differ"),
             (first.rubric.ruleset == second.rubric.ruleset, "the rulesets differ"),
+            (
+                checkers(first).zip(checkers(second)).is_none_or(|(a, b)| a == b),
+                "the checkers differ",
+            ),
             (same_jury, "the juries are configured differently"),
             (
                 first.suite.hash == second.suite.hash || same_protocol,
@@ -107,7 +122,7 @@ impl Comparison {
         let finding = match paired
             .as_ref()
             .map(|paired| &paired.difference)
-            .filter(|_| sides.iter().all(|side| side.complete))
+            .filter(|_| sides.iter().all(|side| side.complete && side.value.is_some()))
         {
             _ if same_rubric && !same_jury && first.surface.hash == second.surface.hash => {
                 Finding::JudgeSensitivity
@@ -119,6 +134,7 @@ impl Comparison {
             Some(_) => Finding::NoRealChange,
         };
         let (tools, defects) = (ToolChanges::of(a, b), rule_changes(a, b));
+        let questions = QuestionChanges::of(a, b);
         let [a, b] = sides;
         Self {
             kind: "agent-tool-comparison",
@@ -131,6 +147,7 @@ impl Comparison {
             configuration: discrepancy::between(&first.jury, &second.jury),
             tools,
             defects,
+            questions,
             paired,
         }
     }
@@ -144,12 +161,36 @@ impl Side {
             tools: score.tools.len(),
             tasks: stored.report.suite.tasks.len(),
             jury: stored.report.jury.name.clone(),
+            rubric: stored.report.rubric.version.clone(),
             value: score.value,
             interval: score.interval,
             grade: score.grade,
             complete: score.complete,
             categories: score.categories,
         }
+    }
+}
+
+fn checkers(report: &Report) -> Option<BTreeSet<&String>> {
+    Some(report.suite.check.as_ref()?.heard().map(|checker| &checker.model).collect())
+}
+
+impl QuestionChanges {
+    fn of(a: &Stored, b: &Stored) -> Option<Self> {
+        let questions = |stored: &Stored| {
+            stored.report.suite.check.as_ref()?;
+            Some(score::compute(&stored.evidence()).guesses?.questions)
+        };
+        let (before, after) = (questions(a)?, questions(b)?);
+        let only = |these: &[OpenQuestion], those: &[OpenQuestion]| {
+            let known = HashSet::<_>::from_iter(those.iter().map(|it| it.question.subject()));
+            Vec::from_iter(
+                these.iter().filter(|it| !known.contains(&it.question.subject())).cloned(),
+            )
+        };
+        let (mut settled, declared) = (only(&before, &after), b.surface.positions());
+        settled.retain(|it| declared.contains_key(&*it.question.tool));
+        Some(Self { settled, new: only(&after, &before) })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The tasks that two reports share, and how they fared in each.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -11,7 +11,7 @@ use crate::report::Stored;
 use crate::score::Evidence;
 use crate::score::paired::{self, Difference, Shift};
 use crate::score::statistics::rounded;
-use crate::suite::{Suite, Task};
+use crate::suite::Task;
 
 /// A task has flipped when its credit moved this far.
 const FLIP: f64 = 0.5;
@@ -48,7 +48,8 @@ pub struct Flip {
 
 impl Paired {
     pub fn of(a: &Stored, b: &Stored) -> Option<Self> {
-        let suites = common_tasks(a, b).map(|tasks| Suite::freeze(tasks, None, Vec::new()));
+        let [first, second] = common_tasks(a, b);
+        let suites = [a.report.suite.part(first), b.report.suite.part(second)];
         let [first, second] = [(a, &suites[0]), (b, &suites[1])]
             .map(|(stored, suite)| Evidence { suite, ..stored.evidence() });
         let mut shifts = paired::shifts(&first, &second);
@@ -68,6 +69,7 @@ impl Paired {
         shifts.retain(|shift| reach(shift) >= FLIP);
         shifts.sort_by(|a, b| reach(b).total_cmp(&reach(a)));
         let cast = [a, b].map(|stored| by_task(&stored.report.ballots));
+        let unsettled = [a, b].map(|stored| stored.report.score.unsettled());
         let flip = |shift: Shift| {
             let task = &suites[0].tasks[shift.task];
             Flip {
@@ -76,22 +78,27 @@ impl Paired {
                 expected: task.expect.tool.clone(),
                 before: rounded(100.0 * shift.before),
                 after: rounded(100.0 * shift.after),
-                answers: [0, 1]
-                    .map(|side| answers(&cast[side][suites[side].tasks[shift.task].id.as_str()])),
+                answers: [0, 1].map(|side| {
+                    let id = &*suites[side].tasks[shift.task].id;
+                    answers(&cast[side][id], unsettled[side].contains_key(id))
+                }),
             }
         };
         Some(Self { difference, tools, flipped: shifts.into_iter().map(flip).collect() })
     }
 }
 
-/// Tasks are the same when they ask and expect the same, whatever their ids.
+/// Tasks are the same when they ask and expect the same, whatever their ids. A generated task's answer
+/// follows the surface, so there the request is enough.
 fn common_tasks(a: &Stored, b: &Stored) -> [Vec<Task>; 2] {
     let scores_arguments = !a.report.is_screening() || !b.report.is_screening();
+    let all = [a, b].into_iter().flat_map(|stored| &stored.report.suite.tasks);
+    let generated: HashSet<_> =
+        all.filter(|task| task.is_generated()).map(|it| &it.request).collect();
     let key = |task: &Task| {
-        let answers = task
-            .expect
-            .answers()
-            .map(|(tool, arguments)| (tool, arguments.filter(|_| scores_arguments)));
+        let answers = task.expect.answers().filter(|_| !generated.contains(&task.request));
+        let answers =
+            answers.map(|(tool, arguments)| (tool, arguments.filter(|_| scores_arguments)));
         digest::of_json(&(&task.request, task.view, Vec::from_iter(answers)))
     };
     let mut others = HashMap::<_, VecDeque<_>>::new();
@@ -108,11 +115,14 @@ fn by_task(ballots: &[Ballot]) -> HashMap<&str, Vec<&Ballot>> {
     cast
 }
 
-fn answers(cast: &[&Ballot]) -> IndexMap<String, usize> {
+fn answers(cast: &[&Ballot], is_unsettled: bool) -> IndexMap<String, usize> {
     let mut counts = IndexMap::<_, usize>::new();
     for ballot in cast {
-        let fault =
-            if ballot.outcome == Outcome::WrongArguments { " (wrong arguments)" } else { "" };
+        let fault = match ballot.outcome {
+            _ if is_unsettled => " (a guess)",
+            Outcome::WrongArguments => " (wrong arguments)",
+            _ => "",
+        };
         *counts.entry(format!("{}{fault}", ballot.choice().unwrap_or("(missing)"))).or_default() +=
             1;
     }

@@ -12,6 +12,7 @@ use crate::suite::Task;
 use crate::surface::Tool;
 
 const HYPOTHESIS: &str = "Made from the declaration alone: check it against the handler.";
+const AS_ANSWERED: &str = "Made from the maintainer's answers, word for word.";
 
 /// A change to one tool. Nothing applies it, and it has no part in the score.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -42,6 +43,8 @@ pub enum Method {
     Structural,
     /// A language model's new description.
     Rewrite,
+    /// The maintainer's answers to open questions.
+    Answer,
 }
 
 /// One sentence of a rewrite.
@@ -101,7 +104,7 @@ impl Suggestion {
         Self {
             tool: tool.name().into(),
             kind,
-            hypothesis: HYPOTHESIS.into(),
+            hypothesis: if kind == Method::Answer { AS_ANSWERED } else { HYPOTHESIS }.into(),
             mends,
             patch: steps.map(|step| serde_json::json!(step)).collect(),
             claims: Vec::new(),

@@ -1,6 +1,7 @@
 //! Working a report out again from what it holds, with no key, model or network.
 
 mod ballots;
+mod check;
 pub mod figures;
 
 use serde::Serialize;
@@ -11,7 +12,7 @@ use super::suggestion::Trial;
 use super::{Report, Scanner, Stored};
 use crate::base::{Error, Result, digest, text};
 use crate::jury::{ballots_hash, fingerprint};
-use crate::lint::{self, Defect, Polled, RULESET};
+use crate::lint::{self, Defect, RULESET};
 use crate::score::provisional::{self, Reason};
 use crate::score::{self, Evidence};
 use crate::suite::{Suite, TYPED};
@@ -46,7 +47,7 @@ pub fn unknown_rubric(stated: &str, known: &str) -> Result<()> {
     Err(Error::input(cause).fix("upgrade tooljury"))
 }
 
-/// Causes before their effects: hashes, ballots, findings, figures.
+/// Causes before their effects: hashes, the check, ballots, findings, figures.
 fn verify(stored: &Stored) -> Result<Vec<Mismatch>> {
     let (report, evidence) = (&stored.report, stored.evidence());
     unknown_rubric(&report.rubric.version, evidence.rubric.version)?;
@@ -55,6 +56,7 @@ fn verify(stored: &Stored) -> Result<Vec<Mismatch>> {
         || (hashes(stored), ballots::check(&evidence, "/ballots")),
         || (checked_findings.then(|| findings(stored)), score::compute(&evidence)),
     );
+    mismatches.extend(check::mismatches(stored));
     mismatches.extend(of_ballots.into_iter().chain(of_findings.into_iter().flatten()));
 
     let mut recomputed = score;
@@ -96,7 +98,7 @@ fn hashes(stored: &Stored) -> Vec<Mismatch> {
         ("/suite/hash", digest::of_json(&json["suite"]["tasks"])),
         ("/suite/protocol", recipe.map_or(TYPED.into(), digest::of_json)),
         ("/jury/fingerprint", fingerprint(&json["jury"])),
-        ("/ballots_hash", ballots_hash(&stored.report.ballots)),
+        ("/ballots_hash", ballots_hash(&stored.report.ballots, stored.evidence().rubric.matching)),
     ];
     let mismatch = |(pointer, hash): (&str, String)| {
         let stated = json.pointer(pointer)?.as_str().filter(|stated| *stated != hash)?;
@@ -107,9 +109,7 @@ fn hashes(stored: &Stored) -> Vec<Mismatch> {
 
 /// Order, wording, file positions and waivers are not a ruleset's to decide.
 fn findings(stored: &Stored) -> Vec<Mismatch> {
-    let (report, Evidence { rubric, suite, jury, ballots, .. }) =
-        (&stored.report, stored.evidence());
-    let scan = Polled { suite, jury, ballots, matching: rubric.matching };
+    let (report, scan) = (&stored.report, stored.evidence().polled());
     let essence = |defect: &Defect| {
         let Defect { rule, tool, pointer, basis, severity, confidence, ballots, .. } = defect;
         let mut ballots = Vec::from_iter(ballots.iter().map(|id| (&id.task, &id.judge, id.repeat)));

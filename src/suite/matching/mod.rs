@@ -1,21 +1,45 @@
 //! Whether an answer is the one that a task expects. SPEC.md gives the rule in words.
 
+mod code;
+mod optional;
+pub mod path;
+mod prose;
+mod text;
+mod text_v1;
 mod values;
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
+use self::values::Comparer;
 use super::Expectation;
 use crate::base::Shape;
 use crate::base::json_schema::Validator;
 use crate::surface::{Surface, Tool};
 
-pub use values::{MatchRules, Mistake};
+pub use optional::is_note;
+pub use text::is_prose;
+pub use values::Mistake;
+
+/// An expected string of this many words, which its schema leaves free, may be reworded.
+pub const PROSE_WORDS: usize = 4;
+/// The share of their words that two free texts must have in common (Dice's coefficient).
+pub const PROSE_OVERLAP: f64 = 0.7;
+/// A longer list is compared in order, since every pair of items would have to be tried.
+const LARGEST_SET: usize = 200;
+
+/// Which rubric's rules say whether a given value meets an expected one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum MatchRules {
+    V1,
+    V2,
+}
 
 pub struct Matcher<'a> {
-    rules: MatchRules,
+    pub rules: MatchRules,
     /// Each tool with its validator, built when it is first needed. An invalid schema has none.
     tools: IndexMap<&'a str, (&'a Tool, OnceLock<Option<Validator>>)>,
 }
@@ -30,6 +54,10 @@ impl<'a> Matcher<'a> {
         self.tools.contains_key(name)
     }
 
+    pub fn tool(&self, name: &str) -> Option<&'a Tool> {
+        self.tools.get(name).map(|(tool, _)| *tool)
+    }
+
     /// The first thing wrong with the arguments of a call to an accepted tool.
     pub fn fault(
         &self,
@@ -38,7 +66,8 @@ impl<'a> Matcher<'a> {
         given: &Map<String, Value>,
     ) -> Option<String> {
         let accepted = expect.answers().filter(|(name, _)| *name == Some(tool));
-        let faults = accepted.map(|(_, expected)| self.check(tool, given, expected).err());
+        let faults =
+            accepted.map(|(_, expected)| self.check(tool, given, expected, &expect.free).err());
         faults.collect::<Option<Vec<_>>>()?.into_iter().next()
     }
 
@@ -50,8 +79,19 @@ impl<'a> Matcher<'a> {
         given: &Map<String, Value>,
     ) -> Option<Vec<Mistake>> {
         let (_, expected) = expect.answers().find(|(name, _)| *name == Some(tool))?;
-        let shape = Shape::of(self.tools.get(tool)?.0.input_schema()).with_all_branches();
-        Some(self.rules.mistakes("", given, expected, &shape))
+        let comparer = Comparer { rules: self.rules, tool: self.tool(tool)?, free: &expect.free };
+        let shape = Shape::of(comparer.tool.input_schema()).with_all_branches();
+        Some(comparer.mistakes("", given, expected, &shape))
+    }
+
+    /// Whether the tool's schema allows these arguments, and declares each of them.
+    pub fn allows(&self, tool: &str, given: &Map<String, Value>) -> Result<(), String> {
+        self.check(tool, given, None, &[])
+    }
+
+    /// Whether either of two calls to a tool would be wrong where the other is expected.
+    pub fn tells_apart(&self, tool: &str, a: &Map<String, Value>, b: &Map<String, Value>) -> bool {
+        self.check(tool, a, Some(b), &[]).and(self.check(tool, b, Some(a), &[])).is_err()
     }
 
     fn check(
@@ -59,6 +99,7 @@ impl<'a> Matcher<'a> {
         tool: &str,
         given: &Map<String, Value>,
         expected: Option<&Map<String, Value>>,
+        free: &[String],
     ) -> Result<(), String> {
         let Some((tool, validator)) = self.tools.get(tool) else {
             return Err("the tool is not declared".into());
@@ -72,9 +113,16 @@ impl<'a> Matcher<'a> {
             checked.map_err(|violation| format!("invalid: {violation}"))?;
         }
         let shape = Shape::of(tool.input_schema()).with_all_branches();
-        self.rules.compare_objects("", given, expected, &shape)
+        Comparer { rules: self.rules, tool, free }.compare_objects("", given, expected, &shape)
     }
+}
+
+fn share_enough(given: &HashSet<String>, expected: &HashSet<String>) -> bool {
+    let shared = given.intersection(expected).count() as f64;
+    2.0 * shared / (given.len() + expected.len()) as f64 >= PROSE_OVERLAP
 }
 
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod tests_v1;

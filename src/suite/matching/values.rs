@@ -1,20 +1,20 @@
 //! Comparing given values with expected ones. An error says what differs first.
 
-use std::collections::HashSet;
-
 use serde_json::{Map, Value};
 
+use super::{MatchRules, optional, path, text, text_v1};
 use crate::base::Shape;
-use crate::base::text::{self, words};
+use crate::base::text::clip;
 use crate::suite::ANY_OF;
+use crate::surface::Tool;
 
-/// A rubric's rules for whether a given value meets an expected one.
+/// Compares the arguments of one call.
 #[derive(Clone, Copy)]
-pub struct MatchRules {
-    /// An expected string of this many words, which its schema leaves free, may be reworded.
-    pub free_text_words: usize,
-    /// The share of their words that two free texts must have in common (Dice's coefficient).
-    pub free_text_overlap: f64,
+pub struct Comparer<'a> {
+    pub rules: MatchRules,
+    pub tool: &'a Tool,
+    /// The paths at which any value is right.
+    pub free: &'a [String],
 }
 
 /// What is wrong with one parameter of a call.
@@ -24,11 +24,8 @@ pub struct Mistake {
     pub reason: String,
 }
 
-impl MatchRules {
-    /// Those of rubric 1.0.
-    pub const V1: Self = Self { free_text_words: 4, free_text_overlap: 0.7 };
-
-    pub(super) fn compare_objects(
+impl Comparer<'_> {
+    pub fn compare_objects(
         self,
         path: &str,
         given: &Map<String, Value>,
@@ -40,7 +37,7 @@ impl MatchRules {
     }
 
     /// With nothing `expected`, only the names are checked.
-    pub(super) fn mistakes(
+    pub fn mistakes(
         self,
         path: &str,
         given: &Map<String, Value>,
@@ -52,9 +49,8 @@ impl MatchRules {
             let own = declared.get(name).cloned();
             own.unwrap_or_else(|| shape.other_properties()).with_all_branches()
         };
-        let at = |name: &str| {
-            text::clip(&if path.is_empty() { name.into() } else { format!("{path}.{name}") }, 80)
-        };
+        let at = |name: &str| if path.is_empty() { name.into() } else { format!("{path}.{name}") };
+        let shown = |name: &str| clip(&at(name), 80);
 
         let mut mistakes = Vec::new();
         let mut mistake = |name: &String, reason| {
@@ -68,21 +64,30 @@ impl MatchRules {
                 None if options(wanted).iter().any(|option| self.is_default(option, &shape)) => {
                     Ok(())
                 }
-                None => Err(format!("`{}` is missing", at(name))),
+                None => Err(format!("`{}` is missing", shown(name))),
             };
             compared.unwrap_or_else(|reason| mistake(name, reason));
         }
         let is_unexpected =
             |name: &String| !expected.is_some_and(|expected| expected.contains_key(name));
         let is_extra = |name: &String| is_unexpected(name) && !required.contains(name.as_str());
+        let changes_nothing = |name: &str, value: &Value, shape: &Shape| {
+            self.is_default(value, shape)
+                || self.is_free(&at(name))
+                || (self.rules == MatchRules::V2 && optional::is_note(self.tool, name, shape))
+        };
         for (name, value) in given.iter().filter(|(name, _)| is_extra(name)) {
             if !declared.contains_key(name.as_str()) && !shape.invites_other_properties() {
-                mistake(name, format!("`{}` is not a declared parameter", at(name)));
-            } else if expected.is_some() && !self.is_default(value, &shape_of(name)) {
-                mistake(name, format!("`{}` was not asked for", at(name)));
+                mistake(name, format!("`{}` is not a declared parameter", shown(name)));
+            } else if expected.is_some() && !changes_nothing(name, value, &shape_of(name)) {
+                mistake(name, format!("`{}` was not asked for", shown(name)));
             }
         }
         mistakes
+    }
+
+    fn is_free(self, at: &str) -> bool {
+        self.free.iter().any(|free| path::without_positions(free) == path::without_positions(at))
     }
 
     fn compare(
@@ -92,6 +97,9 @@ impl MatchRules {
         expected: &Value,
         shape: &Shape,
     ) -> Result<(), String> {
+        if self.is_free(path) && !optional::is_empty(given) {
+            return Ok(());
+        }
         let tries =
             options(expected).iter().map(|option| self.compare_one(path, given, option, shape));
         tries.reduce(|first, next| first.or_else(|reason| next.or(Err(reason)))).unwrap_or(Ok(()))
@@ -109,14 +117,10 @@ impl MatchRules {
                 return self.compare_objects(path, given, Some(expected), shape);
             }
             (Value::Array(given), Value::Array(expected)) if given.len() == expected.len() => {
-                for (index, (given, expected)) in given.iter().zip(expected).enumerate() {
-                    let shape = shape.item(index).with_all_branches();
-                    self.compare(&format!("{path}[{index}]"), given, expected, &shape)?;
-                }
-                true
+                return self.compare_lists(path, given, expected, shape);
             }
             (Value::String(given), Value::String(expected)) => {
-                self.same_text(given, expected, shape)
+                self.same_text(path, given, expected, shape)
             }
             (Value::Number(given), Value::Number(expected)) => {
                 match (given.as_i128(), expected.as_i128()) {
@@ -129,47 +133,60 @@ impl MatchRules {
             | (Value::String(text), Value::Number(number)) => *text == number.to_string(),
             _ => given == expected,
         };
-        let shown = |value: &Value| text::clip(&value.to_string(), 60);
-        is_same
-            .then_some(())
-            .ok_or_else(|| format!("`{path}` is {}, not {}", shown(given), shown(expected)))
+        let shown = |value: &Value| clip(&value.to_string(), 60);
+        is_same.then_some(()).ok_or_else(|| {
+            format!("`{}` is {}, not {}", clip(path, 80), shown(given), shown(expected))
+        })
+    }
+
+    fn compare_lists(
+        self,
+        path: &str,
+        given: &[Value],
+        expected: &[Value],
+        shape: &Shape,
+    ) -> Result<(), String> {
+        let compare = |at: usize, wanted: usize| {
+            let shape = shape.item(wanted).with_all_branches();
+            self.compare(&format!("{path}[{at}]"), &given[at], &expected[wanted], &shape)
+        };
+        let in_order = (0..given.len()).try_for_each(|at| compare(at, at));
+        let is_set = self.rules == MatchRules::V2
+            && given.len() <= super::LARGEST_SET
+            && shape.all("uniqueItems").any(|it| *it == true);
+        if in_order.is_ok() || !is_set {
+            return in_order;
+        }
+        let meets = |at| (0..expected.len()).filter(|it| compare(at, *it).is_ok()).collect();
+        let candidates: Vec<Vec<usize>> = (0..given.len()).map(meets).collect();
+        let mut partners = vec![None; expected.len()];
+        let is_matched = (0..given.len())
+            .all(|at| pair(at, &candidates, &mut partners, &mut vec![false; expected.len()]));
+        in_order.or_else(|reason| is_matched.then_some(()).ok_or(reason))
     }
 
     /// Whether giving this value is the same as leaving the parameter out.
     fn is_default(self, value: &Value, shape: &Shape) -> bool {
-        match (shape.get("default").filter(|default| !default.is_null()), value) {
+        let declared = shape.get("default").filter(|default| !default.is_null()).cloned();
+        let stated = || optional::stated_default(shape).filter(|_| self.rules == MatchRules::V2);
+        match (declared.or_else(stated), value) {
             (_, Value::Null) => true,
             (Some(default), _) => {
-                value == default
-                    || (!value.is_object() && self.compare("", value, default, shape).is_ok())
+                *value == default
+                    || (!value.is_object() && self.compare("", value, &default, shape).is_ok())
             }
-            (None, Value::Array(items)) => items.is_empty(),
-            (None, Value::Object(fields)) => fields.is_empty(),
-            (None, _) => *value == "" || *value == false,
+            (None, _) => optional::is_empty(value) || *value == false,
         }
     }
 
-    fn same_text(self, given: &str, expected: &str, shape: &Shape) -> bool {
-        if shape.get("enum").or(shape.get("const")).is_some() {
-            return given == expected;
-        }
-        let is_free = shape.get("format").or(shape.get("pattern")).is_none()
-            && expected.split_whitespace().count() >= self.free_text_words;
-        let loose = loosened(expected);
+    fn same_text(self, path: &str, given: &str, expected: &str, shape: &Shape) -> bool {
+        let is_listed = shape.get("enum").or(shape.get("const")).is_some();
         given == expected
-            || (!loose.is_empty() && loosened(given) == loose)
-            || (is_free && self.overlaps(given, expected))
-    }
-
-    /// Rewording may change some words, but no number.
-    fn overlaps(self, given: &str, expected: &str) -> bool {
-        let [given, expected] = [given, expected]
-            .map(|text| HashSet::<_>::from_iter(words::split(&text.to_lowercase())));
-        let keeps_numbers =
-            given.symmetric_difference(&expected).all(|word| !word.contains(char::is_numeric));
-        let shared = given.intersection(&expected).count() as f64;
-        keeps_numbers
-            && 2.0 * shared / (given.len() + expected.len()) as f64 >= self.free_text_overlap
+            || match self.rules {
+                _ if is_listed => false,
+                MatchRules::V1 => text_v1::same(given, expected, shape),
+                MatchRules::V2 => text::same(path, given, expected, shape),
+            }
     }
 }
 
@@ -180,16 +197,20 @@ fn options(expected: &Value) -> &[Value] {
     listed.filter(|options| !options.is_empty()).map_or(std::slice::from_ref(expected), |all| all)
 }
 
-/// The Berkeley Function Calling Leaderboard's normal form, except that a mark before a digit
-/// survives where it changes a number: 1.5 is not 15, and -5 is not 5.
-fn loosened(text: &str) -> String {
-    let characters: Vec<char> = text.to_lowercase().replace('\'', "\"").chars().collect();
-    let is_digit =
-        |at: Option<usize>| at.and_then(|at| characters.get(at)).is_some_and(char::is_ascii_digit);
-    let matters = |at: usize| match characters[at] {
-        '.' => is_digit(at.checked_sub(1)) && is_digit(Some(at + 1)),
-        '-' => at == 0 && is_digit(Some(1)),
-        other => !other.is_whitespace() && !",/_*^".contains(other),
-    };
-    (0..characters.len()).filter(|at| matters(*at)).map(|at| characters[at]).collect()
+/// Finds a given item a partner, moving earlier items to other partners where needed (Kuhn, 1955).
+fn pair(
+    item: usize,
+    candidates: &[Vec<usize>],
+    partners: &mut [Option<usize>],
+    tried: &mut [bool],
+) -> bool {
+    for &wanted in &candidates[item] {
+        if !std::mem::replace(&mut tried[wanted], true)
+            && partners[wanted].is_none_or(|other| pair(other, candidates, partners, tried))
+        {
+            partners[wanted] = Some(item);
+            return true;
+        }
+    }
+    false
 }

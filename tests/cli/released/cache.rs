@@ -8,6 +8,7 @@ use crate::support::{Sandbox, strings};
 
 /// Every judge has a price, so with no budget nothing can be sent.
 const SCAN: &str = "scan inputs/tools.json --judges judges.toml --tasks-per-tool 2 --max-cost 0";
+const AS_RELEASED: &str = "--min-tasks 9 --rubric 1.0";
 
 fn with_cache() -> Sandbox {
     let (sandbox, file) = (samples(), "replies-v1.sqlite");
@@ -19,7 +20,7 @@ fn with_cache() -> Sandbox {
 #[test]
 fn the_writer_and_a_judge_of_each_protocol_answer_from_the_cache_alone() {
     let sandbox = with_cache();
-    let new = json_of(&sandbox, &format!("{SCAN} --min-tasks 9"));
+    let new = json_of(&sandbox, &format!("{SCAN} {AS_RELEASED}"));
     assert_eq!(new["jury"]["spent"]["requests"], 0);
     assert_eq!(new["score"]["value"], 76.0);
     assert_same_scan(&new, &sandbox.json("scan-models.json"));
@@ -43,7 +44,7 @@ fn one_models_replies_are_listed_and_cleared_and_then_missed() {
     );
 
     run(&sandbox, "cache clear --model scripted-gemini").exits(0).says("Deleted 11");
-    let again = run(&sandbox, &format!("{SCAN} --min-tasks 9 --json"));
+    let again = run(&sandbox, &format!("{SCAN} {AS_RELEASED} --json"));
     again.exits(3).says("judge `gemini` left 11 ballots missing");
     assert_eq!(again.json()["jury"]["spent"]["requests"], 0);
 }
@@ -64,7 +65,7 @@ fn a_run_of_many_skips_a_complete_report_and_finishes_an_incomplete_one() {
         [("scan-suggestions.json", "unchanged"), ("scan-incomplete.json", "scanned")]
     {
         sandbox.write("reports/tools.json", sandbox.read(old));
-        let summary = json_of(&sandbox, &format!("{SCAN} --min-tasks 9 --jury pair --each"));
+        let summary = json_of(&sandbox, &format!("{SCAN} {AS_RELEASED} --jury pair --each"));
         assert_eq!(strings(&summary["scans"], "status"), [status]);
         assert_same_scan(
             &sandbox.json("reports/tools.json"),
@@ -77,5 +78,9 @@ fn a_run_of_many_skips_a_complete_report_and_finishes_an_incomplete_one() {
 fn a_saved_model_written_suite_gives_the_same_scan() {
     let sandbox = with_cache();
     let scan = "scan inputs/tools.json --judges judges.toml --suite suite-model.json --max-cost 0";
-    assert_same_scan(&json_of(&sandbox, scan), &sandbox.json("scan-models.json"));
+    let new = json_of(&sandbox, scan);
+    assert_same_scan(&new, &sandbox.json("scan-models.json"));
+    assert!(
+        new["score"]["provisional_reasons"].to_string().contains("11 generated tasks not checked")
+    );
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::http::Server;
 use super::judges::{calls, config, last_message, says};
-use super::{Run, Sandbox};
+use super::{Run, Sandbox, author};
 
 pub const FIVE: [&str; 5] = ["a", "b", "c", "d", "e"];
 /// With this in a description, the judges choose wrongly half the time.
@@ -34,8 +34,7 @@ impl Bench {
         let server = Server::start(|request| {
             let Some(Ok(task)) = last_message(request).strip_prefix("Task ").map(str::parse::<u64>)
             else {
-                let brief = last_message(request).parse::<Value>().unwrap_or_default();
-                return says(&format!("I want {}, as {}", brief["arguments"], brief["style"]));
+                return author::respond(&request.json);
             };
             let (model, tools) =
                 (request.json["model"].as_str().unwrap(), request.json["tools"].to_string());

@@ -1,11 +1,13 @@
 //! Running tooljury in a folder and a home of its own.
 
+pub mod author;
 pub mod bench;
 pub mod gallery;
 pub mod http;
 pub mod judges;
 pub mod mcp;
 pub mod running;
+pub mod shop;
 #[cfg(unix)]
 pub mod stdio;
 pub mod vendors;

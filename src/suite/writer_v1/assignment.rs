@@ -42,12 +42,9 @@ pub struct Assignment<'a> {
 impl<'a> Material<'a> {
     pub fn new(surface: &'a Surface, seed: u64) -> Self {
         let tools = surface.callable();
-        // A hyphen may be ordinary spelling, as in "check-in".
-        let is_code = |name: &&str| words::is_identifier(name) && name.matches('-').count() != 1;
-        let names = tools.iter().map(|tool| tool.name());
         Self {
             drawers: tools.iter().map(|tool| Drawer::new(tool)).collect(),
-            identifiers: names.filter(is_code).map(str::to_lowercase).collect(),
+            identifiers: filters::identifiers(&tools),
             names: View::Names.texts(&tools).iter().map(|name| words::terms(name)).collect(),
             tools,
             seed,

@@ -1,4 +1,4 @@
-//! Having a language model write the requests.
+//! Having a language model write the requests under rubric 1.0. Its prompts stay as they were released.
 //!
 //! The arguments are drawn first, and the model states a need that implies them. A second call,
 //! which does not see the surface, then takes the surface's own wording out of the request.
@@ -21,7 +21,7 @@ use crate::surface::Surface;
 /// How often one task is written again after a filter has dropped it.
 const ATTEMPTS: usize = 4;
 
-pub struct ModelWriter<'a> {
+pub struct WriterV1<'a> {
     material: Material<'a>,
     client: &'a Client,
     console: &'a Console,
@@ -44,7 +44,7 @@ enum Lack {
     Awaited,
 }
 
-impl<'a> ModelWriter<'a> {
+impl<'a> WriterV1<'a> {
     pub fn new(surface: &'a Surface, seed: u64, client: &'a Client, console: &'a Console) -> Self {
         let [draft, near_miss, reword] = [prompts::DRAFT, prompts::NEAR_MISS, prompts::REWORD]
             .map(|(system, examples)| client.prepare(Prompt::without_tools(system, examples)));
@@ -74,10 +74,7 @@ impl<'a> ModelWriter<'a> {
         let names: Vec<_> = tools.iter().map(|tool| tool.name()).collect();
         let (mut tasks, gaps) = self.calls_so_far(&names, count).await?;
         if tasks.is_empty() && self.awaited == 0 {
-            let cause = format!("the writer gave no usable task: {}", gaps[0].reason);
-            return Err(Error::incomplete(cause).fix(
-                "name a stronger `writer` for the jury in judges.toml, or type a suite for --suite",
-            ));
+            return Err(super::no_usable_task(&gaps));
         }
         let count = plan.no_call_tasks(tools.len(), tasks.len() + self.awaited);
         tasks.extend(self.no_calls(count).await?);
@@ -108,7 +105,7 @@ impl<'a> ModelWriter<'a> {
             let failures: Vec<_> = written.iter().filter_map(|task| task.as_ref().err()).collect();
             let Lack::Dropped(first) = failures.first()? else { return None };
             let reason = format!("{} of {count} tasks dropped: {first}", failures.len());
-            Some(Gap { tool: self.material.tools[*tool].name().into(), reason })
+            Some(Gap { tool: self.material.tools[*tool].name().into(), reason, lost: 0 })
         };
         let gaps = tools.iter().zip(written.chunks(count)).filter_map(gap).collect();
         Ok((written.into_iter().flatten().collect(), gaps))

@@ -1,30 +1,38 @@
+mod answering;
+mod interview;
+
 use std::path::PathBuf;
 
 use serde_json::json;
 
+use self::answering::AnswerArgs;
 use super::jury_args::{JuryArgs, SpendingArgs};
 use super::{output, reports};
-use crate::analysis::suggest::{self, Rewriter, export};
+use crate::analysis::suggest::{self, Rewriter, answers, export};
 use crate::base::{Console, Error, Exit, Result, files, text};
-use crate::render::suggestions;
+use crate::render::{questions, suggestions};
 use crate::report::Stored;
 use crate::report::suggestion::{Suggestion, Verdict};
 use crate::scan::Scan;
+use crate::score::Score;
 use crate::suite::{Plan, Suite};
 
-/// Suggest changes for a report's worst tools, and try the rewrites against the jury
+/// Ask a report's open questions, and suggest changes for its worst tools
 ///
-/// A jury without a language model gives the structural fixes only. Nothing is applied.
+/// Your answers become changes to descriptions and schemas. Without answers, the jury's writer rewrites
+/// tools that have no open question, and the jury tries each rewrite. Nothing is applied.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   tooljury suggest report.json
+  tooljury suggest report.json --format questions --out answers.yaml
+  tooljury suggest report.json --answers answers.yaml --format patch --tasks-out tasks.json
   tooljury suggest report.json --judges judges.toml --tool process --max-cost 0.50
   tooljury suggest report.json --format overlay --out overlay.json")]
 pub struct Args {
     /// A report from `scan`
     report: PathBuf,
-    /// What to print. A patch or an overlay holds the structural fixes and the rewrites that help
+    /// What to print. A patch or an overlay holds your answers, the structural fixes and the rewrites that help
     #[arg(long, value_enum, default_value = "diff")]
     format: Format,
     /// The same as --format json
@@ -55,6 +63,8 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 1, help_heading = "Trial")]
     seed: u64,
     #[command(flatten)]
+    answers: AnswerArgs,
+    #[command(flatten)]
     jury: JuryArgs,
     #[command(flatten)]
     spending: SpendingArgs,
@@ -68,15 +78,38 @@ enum Format {
     Patch,
     /// OpenAPI Overlay 1.0.0
     Overlay,
+    /// The open questions, as a form to fill in for --answers
+    Questions,
 }
 
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let (mut stored, _) = reports::open(&args.report, console)?;
     args.check(&stored)?;
+    let is_wanted = |tool: &String| args.tool.is_empty() || args.tool.contains(tool);
+    // From the checkers' replies, whatever the report states.
+    let score = crate::score::compute(&stored.evidence());
+    let all = answers::questions(&stored.surface, &stored.report.suite, &score);
+    let open = Vec::from_iter(
+        all.iter().filter(|it| is_wanted(&it.tool) || it.other_tool.iter().any(is_wanted)),
+    );
+    if args.format == Format::Questions {
+        let form = answers::file::form(open.into_iter(), &stored.surface);
+        return output::deliver(form.as_bytes(), args.out.as_deref()).map(|()| Exit::Done);
+    }
     let mut found = suggest::fixes(&stored.surface, &stored.report.defects);
-    found.retain(|fix| args.tool.is_empty() || args.tool.contains(&fix.tool));
+    let answered = args.answers.changes(&stored, &open, console).await?;
+    let is_answered = answered.is_some();
+    found.extend(answered.into_iter().flatten());
+    found.retain(|fix| is_wanted(&fix.tool));
+    if !is_answered && !open.is_empty() {
+        console.say(questions::list(&open, &score));
+        console.say("Only you can answer these. Run this in a terminal, or fill in the form that --format questions writes and pass it as --answers.");
+    }
+    // A rewrite would be of a surface that is about to change.
+    let rewritten =
+        if is_answered { Ok(()) } else { args.rewrite(&stored, &score, &mut found, console).await };
     // What was tried before a setback is still shown.
-    let exit = match args.rewrite(&stored, &mut found, console).await {
+    let exit = match rewritten {
         Err(error) if error.exit != Exit::Incomplete => return Err(error),
         Err(error) => {
             console.error(&error);
@@ -98,11 +131,14 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
 
 impl Args {
     fn check(&self, stored: &Stored) -> Result<()> {
-        self.out
-            .iter()
-            .chain(self.store.then_some(&self.report))
-            .try_for_each(|path| files::check_writable(path))?;
-        self.out.iter().try_for_each(|out| output::refuse_overwrite(out, &[&self.report]))?;
+        self.answers.check(&self.report, self.out.as_deref())?;
+        self.store.then(|| files::check_writable(&self.report)).transpose()?;
+        if let Some(out) =
+            self.out.as_ref().filter(|it| self.format == Format::Questions && it.exists())
+        {
+            let error = Error::input("exists, and may hold your answers").about(out.display());
+            return Err(error.fix("delete it, or name another file"));
+        }
         if self.store && stored.is_signed {
             return Err(Error::input("is signed, and --store would change it")
                 .about(&stored.name)
@@ -125,6 +161,7 @@ impl Args {
     async fn rewrite(
         &self,
         stored: &Stored,
+        score: &Score,
         found: &mut Vec<Suggestion>,
         console: &Console,
     ) -> Result<()> {
@@ -135,7 +172,6 @@ impl Args {
             return Ok(());
         };
         let evidence = stored.evidence();
-        let score = crate::score::compute(&evidence);
         let typed = self
             .suite
             .as_deref()
@@ -143,15 +179,18 @@ impl Args {
             .transpose()?;
         let rewriter = Rewriter {
             evidence,
-            score: &score,
-            scan: Scan::new(&jury, Plan::seeded(self.seed), console),
+            score,
+            scan: Scan {
+                rubric: evidence.rubric,
+                ..Scan::new(&jury, Plan::seeded(self.seed), console)
+            },
             writer,
             typed: typed.as_ref(),
             tasks_per_tool: self.trial_tasks.into(),
         };
         let mut tools = Vec::from_iter(self.tool.iter().map(String::as_str));
         if tools.is_empty() {
-            tools.extend(suggest::worst_tools(&evidence, &score).into_iter().take(self.limit));
+            tools.extend(suggest::worst_tools(&evidence, score).into_iter().take(self.limit));
         }
         for tool in tools {
             console.note(text::inert(&format!("Rewriting {tool}")));
@@ -171,7 +210,7 @@ impl Args {
         };
         let (surface, offered) = (&stored.surface, Vec::from_iter(found.iter().filter(is_offered)));
         let document = match if self.json { Format::Json } else { self.format } {
-            Format::Diff => {
+            Format::Diff | Format::Questions => {
                 return output::deliver_text(
                     &suggestions::list(surface, found),
                     self.out.as_deref(),
@@ -195,7 +234,7 @@ impl Args {
         if matches!(self.format, Format::Patch | Format::Overlay) {
             let all = text::count(found.len(), "suggestion");
             console.note(format!(
-                "Offering {} of {all}. Each is a hypothesis: check it against the handler.",
+                "Offering {} of {all}. Check each against the handler.",
                 offered.len()
             ));
         }
