@@ -50,6 +50,11 @@ pub fn arithmetic(report: &Report, score: &Score) -> String {
     let headings = ["tool", "tasks", "selection", "arguments", "burden", "declaration"];
     text += &table(headings, score.tools.iter().map(tool).collect());
     text += &format!("The declaration is the mean of the last column: {declaration}\n");
+    if let Some(unsettled @ 1..) = score.guesses.as_ref().map(|it| it.unsettled.len()) {
+        let tasks = count(unsettled, "unsettled task");
+        text +=
+            &format!("A ballot earns nothing where it had to guess, which it had on {tasks}.\n");
+    }
 
     text += &step(2, "Each judge's total: its measured categories, by their weights");
     let measured = score.categories.named().map(|(_, category)| category);
@@ -80,7 +85,10 @@ pub fn arithmetic(report: &Report, score: &Score) -> String {
     let (Some(value), Some(n), Some([low, high])) =
         (score.value, score.effective_tasks, score.interval)
     else {
-        return text + "Too few judges are present for a score.\n";
+        let reason = score.withheld.map(|it| it.to_string());
+        return text
+            + reason.as_deref().unwrap_or("Too few judges are present for a score.")
+            + "\n";
     };
 
     text += &step(4, "The score: the mean of the kept totals");

@@ -42,7 +42,7 @@ fn a_guess_earns_nothing_although_every_judge_makes_it() {
         found["evidence"],
         "What unit is `amount` in? For \"Please refund order 100\" an agent could send 100 or 10000."
     );
-    shop.run("verify a.json").exits(0);
+    assert!(shop.run("verify a.json --explain").exits(0).stdout.contains("on 9 unsettled tasks."));
     insta::assert_snapshot!(shop.run("render a.json --format text").stdout);
     let tests = shop.run("render a.json --format junit").stdout;
     assert_eq!(tests.matches("<failure message=\"The declarations leave").count(), 9);
@@ -84,7 +84,7 @@ fn a_checker_that_fails_its_controls_is_left_out_and_with_none_there_is_no_grade
         json!([score["value"], score["grade"], score["withheld"]]),
         json!([null, null, "unchecked"])
     );
-    shop.run("verify a.json").exits(0);
+    assert!(shop.run("verify a.json --explain").exits(0).stdout.contains("were not checked"));
     let shown = shop.run("render a.json --format text").stdout;
     assert!(shown.contains("There is no grade") && !shown.contains("100"), "{shown}");
 }
