@@ -9,8 +9,8 @@ use super::rule::Finding;
 use crate::jury::{Ballot, Outcome};
 use crate::suite::Task;
 
-/// Shared among the tools, since each is a chance for a false finding.
-const SIGNIFICANCE: f64 = 0.05;
+/// A difference with a lower p-value is taken to be real.
+pub const SIGNIFICANCE: f64 = 0.05;
 
 /// One judge's answers to one task count once, however often it was asked.
 #[derive(Clone, Copy, Default)]
@@ -38,6 +38,7 @@ impl Observation<'_> {
             .collect();
         let (whole, tools) = (Count::of(all().map(|it| it.1)), self.tools().count().max(1));
 
+        // The level is shared among the tools, since each is a chance for a false finding.
         findings.retain(|finding| {
             let cited = finding
                 .ballots

@@ -13,6 +13,7 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 use serde_json::json;
 
+pub use chance::SIGNIFICANCE;
 pub use defect::{BallotId, Basis, Confidence, Defect, Severity};
 pub use rule::Rule;
 pub use rules::RULES;

@@ -156,6 +156,12 @@ impl Profile {
         self.limits.is_some()
     }
 
+    /// How many items of this size one reply has room for, from 1 to `most`.
+    pub fn items_per_reply(&self, tokens_per_item: usize, most: usize) -> usize {
+        let cap = self.settings.max_output_tokens.map_or(usize::MAX, |cap| cap as usize);
+        (cap / tokens_per_item).clamp(1, most)
+    }
+
     pub fn ballot_price(&self) -> Option<Price> {
         self.price.map(|price| if self.is_batched { price.halved() } else { price })
     }

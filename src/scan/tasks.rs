@@ -47,8 +47,8 @@ impl<'a> Scan<'a> {
                 let scores_arguments = jury.has_language_model();
                 let earlier =
                     CarryOver { suite: &report.suite, old, new: surface, scores_arguments };
-                let (author, suite) =
-                    (self.author(), earlier.suite(plan, &self.author(), console).await?);
+                let author = self.author();
+                let suite = earlier.suite(plan, &author, console).await?;
                 let before = call_tasks(&suite);
                 let suite = self.checked(surface, suite, false).await?;
                 // A clearer declaration may show that a request asks for what the tool cannot do.
@@ -58,14 +58,12 @@ impl<'a> Scan<'a> {
                     before.get(*name).is_some_and(|had| left < plan.tasks_per_tool.min(*had))
                 };
                 let short = surface.tool_names().unique().filter(is_short).collect_vec();
-                if !short.is_empty() {
-                    console.note(text::inert(&format!(
-                        "Writing new tasks for {}",
-                        text::list(&short)
-                    )));
+                if short.is_empty() {
+                    return Ok(suite);
                 }
+                console.note(text::inert(&format!("Writing new tasks for {}", text::list(&short))));
                 let suite = suite.with_more_tasks(surface, &short, plan, &author, console).await?;
-                if short.is_empty() { Ok(suite) } else { self.checked(surface, suite, false).await }
+                self.checked(surface, suite, false).await
             }
         }
     }

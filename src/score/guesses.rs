@@ -9,7 +9,7 @@ use super::{Evidence, Guesses, OpenQuestion, Rubric, Unsettled, Withheld};
 
 /// `None` for a suite that has no generated task to check.
 pub fn compute(evidence: &Evidence, scorer: &Scorer) -> Option<Guesses> {
-    let marks = Some(evidence.marks()).filter(|marks| marks.generated > 0)?;
+    let marks = Some(&scorer.tally.marks).filter(|marks| marks.generated > 0)?;
     let mut costs = HashMap::<_, f64>::new();
     for (task, category, weight) in scorer.task_weights() {
         let Some(mark) = marks.unsettled.get(&task).filter(|it| category.is_voided_by(it.open))
@@ -41,9 +41,9 @@ pub fn compute(evidence: &Evidence, scorer: &Scorer) -> Option<Guesses> {
 }
 
 /// A screening is no grade, so there is none to withhold.
-pub fn withheld(evidence: &Evidence) -> Option<Withheld> {
+pub fn withheld(evidence: &Evidence, scorer: &Scorer) -> Option<Withheld> {
     let Evidence { suite, jury, rubric, .. } = *evidence;
-    let marks = evidence.marks();
+    let marks = &scorer.tally.marks;
     let calls = suite.tasks.iter().filter(|task| task.expect.tool.is_some()).count();
     if marks.generated == 0 || jury.judges.iter().any(|judge| !judge.fills_arguments) {
         None

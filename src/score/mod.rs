@@ -26,7 +26,6 @@ use self::tally::Judged;
 use crate::jury::{Ballot, JuryRecord, Outcome};
 use crate::lint::{Defect, Polled};
 use crate::suite::Suite;
-use crate::suite::check::Marks;
 use crate::surface::Surface;
 
 /// All that a score is computed from.
@@ -46,10 +45,6 @@ impl<'a> Evidence<'a> {
         Polled { suite, jury, ballots, matching: rubric.matching, is_checked: rubric.is_checked }
     }
 
-    fn marks(&self) -> Marks<'a> {
-        if self.rubric.is_checked { Marks::of(self.suite) } else { Marks::default() }
-    }
-
     fn declaration(&self) -> f64 {
         declaration::value(self.rubric, self.surface, self.defects)
     }
@@ -65,7 +60,7 @@ pub fn compute(evidence: &Evidence) -> Score {
         value: scorer.category(category).map(rounded),
         weight: category.weight(evidence.rubric),
     };
-    let withheld = guesses::withheld(evidence);
+    let withheld = guesses::withheld(evidence, &scorer);
     let value = scorer.score().filter(|_| withheld.is_none()).map(rounded);
     let tools = tool_scores(evidence, &scorer);
 

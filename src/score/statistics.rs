@@ -1,9 +1,9 @@
 //! Plain statistics.
 
+pub use crate::lint::SIGNIFICANCE;
+
 /// The normal quantile of a two-sided 95% interval.
 pub const Z: f64 = 1.959964;
-/// A paired difference with a lower p-value is taken to be real.
-pub const SIGNIFICANCE: f64 = 0.05;
 
 pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let (sum, count) =

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::statistics::mean;
 use super::{Evidence, Rubric};
 use crate::jury::{Ballot, Outcome};
-use crate::suite::check::Open;
+use crate::suite::check::{Marks, Open};
 
 /// The categories that judges decide.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,8 +47,8 @@ pub struct Tally<'a> {
     skills: HashSet<&'a str>,
     /// What a missing ballot counts as. `None` leaves it out.
     assumed: Option<f64>,
-    /// By task, what had to be guessed.
-    open: HashMap<usize, Open>,
+    /// What had to be guessed.
+    pub marks: Marks<'a>,
 }
 
 impl<'a> Tally<'a> {
@@ -76,8 +76,9 @@ impl<'a> Tally<'a> {
             .filter(|tool| !tool.takes_arguments())
             .map(|tool| tool.name())
             .collect();
-        let open = evidence.marks().unsettled.iter().map(|(task, it)| (*task, it.open)).collect();
-        Self { ballots, repeats: jury.repeats as usize, strata, skills, assumed, open }
+        let marks =
+            if evidence.rubric.is_checked { Marks::of(evidence.suite) } else { Marks::default() };
+        Self { ballots, repeats: jury.repeats as usize, strata, skills, assumed, marks }
     }
 
     pub fn missing(&self, judge: usize) -> usize {
@@ -122,7 +123,8 @@ impl<'a> Tally<'a> {
             let known = cast.iter().map(|ballot| f64::from(category.credits(ballot.outcome)));
             let assumed =
                 self.assumed.into_iter().cycle().take(self.repeats.saturating_sub(cast.len()));
-            let is_guessed = self.open.get(task).is_some_and(|open| category.is_voided_by(*open));
+            let is_guessed =
+                self.marks.unsettled.get(task).is_some_and(|it| category.is_voided_by(it.open));
             mean(known.chain(assumed)).map(|credit| if is_guessed { 0.0 } else { credit })
         };
         mean(tasks.iter().filter_map(credit)).map(|share| 100.0 * share)

@@ -34,7 +34,8 @@ impl CarryOver<'_> {
 
         let mut gaps = self.suite.gaps.clone();
         gaps.retain(|gap| tested.contains(&gap.tool));
-        let (kept, Suite { recipe, check, .. }) = (tasks.len(), self.suite.clone());
+        let (kept, recipe, check) =
+            (tasks.len(), self.suite.recipe.clone(), self.suite.check.clone());
         let suite = Suite { check, ..Suite::freeze(tasks, recipe, gaps) };
         let plan = Plan { tasks_per_tool: count, ..plan };
         let suite = suite.with_more_tasks(self.new, &lacking, plan, author, console).await?;

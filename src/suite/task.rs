@@ -92,6 +92,22 @@ pub struct Answer {
     pub arguments: Option<Map<String, Value>>,
 }
 
+impl Answer {
+    /// Whether the schema allows its arguments, if it has any.
+    pub fn is_valid(&self, matcher: &Matcher) -> bool {
+        self.call().is_none_or(|(tool, given)| matcher.allows(tool, given).is_ok())
+    }
+
+    pub fn meets(&self, expect: &Expectation, matcher: &Matcher) -> bool {
+        expect.accepts(self.tool.as_deref())
+            && self.call().is_none_or(|(tool, given)| matcher.fault(expect, tool, given).is_none())
+    }
+
+    pub fn call(&self) -> Option<(&str, &Map<String, Value>)> {
+        self.tool.as_deref().zip(self.arguments.as_ref())
+    }
+}
+
 impl Expectation {
     pub fn accepts(&self, tool: Option<&str>) -> bool {
         self.answers().any(|(accepted, _)| accepted == tool)

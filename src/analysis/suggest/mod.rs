@@ -40,9 +40,7 @@ pub fn worst_tools<'a>(evidence: &Evidence, score: &'a Score) -> Vec<&'a str> {
     let in_prose = unwaived.filter(|defect| defect.pointer == "/description");
     let faulted: HashSet<_> = in_prose.filter_map(|defect| defect.tool.as_deref()).collect();
     // Only the maintainer can settle an open question, and that comes first.
-    let asked = score.questions().iter().map(|it| &it.question);
-    let asked: HashSet<_> =
-        asked.flat_map(|it| [&it.tool].into_iter().chain(&it.other_tool)).collect();
+    let asked: HashSet<_> = score.questions().iter().flat_map(|it| it.question.tools()).collect();
     let could_gain = |tool: &&ToolScore| {
         (tool.has_mistakes() || faulted.contains(&*tool.name)) && !asked.contains(&tool.name)
     };

@@ -142,6 +142,11 @@ pub fn items(value: &Value) -> std::slice::Iter<'_, Value> {
     value.as_array().map_or(&[][..], Vec::as_slice).iter()
 }
 
+/// An array's items, or else the value itself. None for null.
+pub fn one_or_many(value: &Value) -> impl Iterator<Item = &Value> {
+    items(value).chain(Some(value).filter(|it| !it.is_array() && !it.is_null()))
+}
+
 /// None unless it is an object.
 pub fn fields(value: &Value) -> impl Iterator<Item = (&String, &Value)> + Clone {
     value.as_object().into_iter().flatten()

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
-use crate::base::document::{child_pointer, field};
+use crate::base::document::{child_pointer, field, one_or_many};
 
 /// The most pieces gathered for one shape, which bounds the work on a tangled schema.
 const MAX_PARTS: usize = 256;
@@ -198,10 +198,6 @@ fn members<'a>(
 ) -> impl Iterator<Item = (String, &'a Value)> {
     let list = field(schema, keyword).and_then(Value::as_array).into_iter().flatten().enumerate();
     list.map(move |(index, member)| (format!("{pointer}/{keyword}/{index}"), member))
-}
-
-fn one_or_many(value: &Value) -> &[Value] {
-    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 
 #[cfg(test)]

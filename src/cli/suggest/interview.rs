@@ -22,7 +22,7 @@ pub async fn ask(questions: &[&Question], surface: &Surface, console: &Console) 
                 .map(|it| inert(&it));
         console.say(format!("\n{number} of {}, {subject}: {asked}\n{example}", questions.len()));
         let mut texts = Map::new();
-        for tool in [&question.tool].into_iter().chain(&question.other_tool) {
+        for tool in question.tools() {
             let prompt = match question.parameter {
                 Some(_) => "Answer:".into(),
                 None => format!("When is {} the right tool?", inert(tool)),

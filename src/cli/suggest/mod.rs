@@ -89,9 +89,7 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     // From the checkers' replies, whatever the report states.
     let score = crate::score::compute(&stored.evidence());
     let all = answers::questions(&stored.surface, &stored.report.suite, &score);
-    let open = Vec::from_iter(
-        all.iter().filter(|it| is_wanted(&it.tool) || it.other_tool.iter().any(is_wanted)),
-    );
+    let open = Vec::from_iter(all.iter().filter(|it| it.tools().any(is_wanted)));
     if args.format == Format::Questions {
         let form = answers::file::form(open.into_iter(), &stored.surface);
         return output::deliver(form.as_bytes(), args.out.as_deref()).map(|()| Exit::Done);

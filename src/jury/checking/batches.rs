@@ -14,8 +14,7 @@ const MOST_ITEMS: usize = 20;
 
 impl Judge {
     pub(super) fn batch_size(&self) -> usize {
-        let cap = self.client.profile().settings.max_output_tokens.map(|cap| cap as usize);
-        (cap.unwrap_or(usize::MAX) / TOKENS_PER_ITEM).clamp(1, MOST_ITEMS)
+        self.client.profile().items_per_reply(TOKENS_PER_ITEM, MOST_ITEMS)
     }
 
     /// The reply to each item. Those that get none are asked once more, in batches of half the size.

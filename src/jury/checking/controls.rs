@@ -33,10 +33,7 @@ pub static CONTROLS: LazyLock<(Surface, Vec<Control>)> = LazyLock::new(|| {
 impl Control {
     pub fn is_met_by(&self, opinion: &Opinion, matcher: &Matcher) -> bool {
         let Some(expect) = &self.expect else { return !opinion.guesses.is_empty() };
-        let call = opinion.call.tool.as_deref().zip(opinion.call.arguments.as_ref());
-        opinion.guesses.is_empty()
-            && call.is_some_and(|(tool, given)| {
-                expect.accepts(Some(tool)) && matcher.fault(expect, tool, given).is_none()
-            })
+        let Opinion { call: answer, guesses, .. } = opinion;
+        guesses.is_empty() && answer.call().is_some() && answer.meets(expect, matcher)
     }
 }

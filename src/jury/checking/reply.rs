@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::base::document::{as_text, items};
+use crate::base::document::{as_text, one_or_many};
 use crate::base::text::clip;
 use crate::suite::check::{Guess, Opinion, Ruling, SecondLook};
 use crate::suite::{Answer, Expectation, Matcher, path};
@@ -19,11 +19,6 @@ fn text_of(value: &Value) -> String {
 fn confidence(said: &Value) -> Option<f64> {
     let number: f64 = as_text(said).trim_end_matches('%').parse().ok()?;
     Some(if number < 1.0 { 100.0 * number } else { number }).filter(|it| (0.0..=100.0).contains(it))
-}
-
-/// A model may give one item without the list around it.
-fn one_or_many(value: &Value) -> impl Iterator<Item = &Value> {
-    items(value).chain(Some(value).filter(|it| !it.is_array() && !it.is_null()))
 }
 
 /// `None` where it names a tool that is not declared.

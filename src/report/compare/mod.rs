@@ -13,7 +13,7 @@ use super::{Report, Stored};
 use crate::base::digest;
 use crate::jury::discrepancy::{self, Discrepancy};
 use crate::lint::Basis;
-use crate::score::{self, Categories, Grade, OpenQuestion};
+use crate::score::{self, Categories, Grade, OpenQuestion, Score};
 use crate::suite::TYPED;
 
 #[derive(Serialize)]
@@ -118,7 +118,9 @@ impl Comparison {
             .map(|(_, reason)| reason.into())
             .collect();
 
-        let (sides, paired) = ([a, b].map(Side::of), Paired::of(a, b));
+        let scores = [a, b].map(|stored| score::compute(&stored.evidence()));
+        let sides = [Side::of(a, &scores[0]), Side::of(b, &scores[1])];
+        let paired = Paired::of(a, b);
         let finding = match paired
             .as_ref()
             .map(|paired| &paired.difference)
@@ -134,7 +136,7 @@ impl Comparison {
             Some(_) => Finding::NoRealChange,
         };
         let (tools, defects) = (ToolChanges::of(a, b), rule_changes(a, b));
-        let questions = QuestionChanges::of(a, b);
+        let questions = QuestionChanges::of([a, b], &scores);
         let [a, b] = sides;
         Self {
             kind: "agent-tool-comparison",
@@ -154,8 +156,7 @@ impl Comparison {
 }
 
 impl Side {
-    fn of(stored: &Stored) -> Self {
-        let score = score::compute(&stored.evidence());
+    fn of(stored: &Stored, score: &Score) -> Self {
         Self {
             sources: stored.report.subject(),
             tools: score.tools.len(),
@@ -166,7 +167,7 @@ impl Side {
             interval: score.interval,
             grade: score.grade,
             complete: score.complete,
-            categories: score.categories,
+            categories: score.categories.clone(),
         }
     }
 }
@@ -176,21 +177,19 @@ fn checkers(report: &Report) -> Option<BTreeSet<&String>> {
 }
 
 impl QuestionChanges {
-    fn of(a: &Stored, b: &Stored) -> Option<Self> {
-        let questions = |stored: &Stored| {
-            stored.report.suite.check.as_ref()?;
-            Some(score::compute(&stored.evidence()).guesses?.questions)
-        };
-        let (before, after) = (questions(a)?, questions(b)?);
+    fn of([a, b]: [&Stored; 2], [first, second]: &[Score; 2]) -> Option<Self> {
+        a.report.suite.check.as_ref().and(b.report.suite.check.as_ref())?;
+        let (before, after) =
+            (&first.guesses.as_ref()?.questions, &second.guesses.as_ref()?.questions);
         let only = |these: &[OpenQuestion], those: &[OpenQuestion]| {
             let known = HashSet::<_>::from_iter(those.iter().map(|it| it.question.subject()));
             Vec::from_iter(
                 these.iter().filter(|it| !known.contains(&it.question.subject())).cloned(),
             )
         };
-        let (mut settled, declared) = (only(&before, &after), b.surface.positions());
+        let (mut settled, declared) = (only(before, after), b.surface.positions());
         settled.retain(|it| declared.contains_key(&*it.question.tool));
-        Some(Self { settled, new: only(&after, &before) })
+        Some(Self { settled, new: only(after, before) })
     }
 }
 

@@ -126,12 +126,8 @@ impl Opinion {
 
     /// Whether its call is valid and would be marked wrong, with no guess to explain that.
     pub fn disputes(&self, expect: &Expectation, matcher: &Matcher) -> bool {
-        let Answer { tool, arguments } = &self.call;
-        let call = tool.as_deref().zip(arguments.as_ref());
-        let is_right = expect.accepts(tool.as_deref())
-            && call.is_none_or(|(tool, given)| matcher.fault(expect, tool, given).is_none());
-        !is_right
-            && call.is_none_or(|(tool, given)| matcher.allows(tool, given).is_ok())
+        !self.call.meets(expect, matcher)
+            && self.call.is_valid(matcher)
             && !self.leaves_anything_open(expect)
     }
 

@@ -65,6 +65,11 @@ impl Question {
         }
     }
 
+    /// The one or two that it is about.
+    pub fn tools(&self) -> impl Iterator<Item = &String> {
+        [&self.tool].into_iter().chain(&self.other_tool)
+    }
+
     /// `refund.amount`, `hold or quarantine`, or `search or no tool`.
     pub fn subject(&self) -> String {
         match &self.parameter {

@@ -198,11 +198,10 @@ impl Case {
         let History::Open(open) = self.history else { return };
         let expect = &self.task.expect;
         let is_fit = |it: &&Opinion| {
-            let Answer { tool, arguments } = &it.call;
-            let call = tool.as_deref().zip(arguments.as_ref());
+            let tool = &it.call.tool;
             it.guesses.iter().all(|guess| guess.parameter.is_some())
                 && (open == Open::Tool || tool.is_none() || *tool == expect.tool)
-                && call.is_none_or(|(tool, given)| matcher.allows(tool, given).is_ok())
+                && it.call.is_valid(matcher)
         };
         let is_like = |a: &Answer, b: &Answer| {
             let calls = a.tool.as_ref().zip(a.arguments.as_ref().zip(b.arguments.as_ref()));

@@ -168,7 +168,7 @@ impl Comparer<'_> {
     /// Whether giving this value is the same as leaving the parameter out.
     fn is_default(self, value: &Value, shape: &Shape) -> bool {
         let declared = shape.get("default").filter(|default| !default.is_null()).cloned();
-        let stated = || optional::stated_default(shape).filter(|_| self.rules == MatchRules::V2);
+        let stated = || (self.rules == MatchRules::V2).then(|| optional::stated_default(shape))?;
         match (declared.or_else(stated), value) {
             (_, Value::Null) => true,
             (Some(default), _) => {

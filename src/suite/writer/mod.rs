@@ -96,8 +96,7 @@ impl<'a> Writer<'a> {
 
     /// The requests for the tools that are short of call tasks.
     fn parts(&self, all: &[Progress]) -> Vec<Part> {
-        let cap = self.client.profile().settings.max_output_tokens.map(|cap| cap as usize);
-        let most = (cap.unwrap_or(usize::MAX) / TOKENS_PER_TASK).clamp(1, MOST_TASKS_PER_REQUEST);
+        let most = self.client.profile().items_per_reply(TOKENS_PER_TASK, MOST_TASKS_PER_REQUEST);
         let mut parts = Vec::new();
         for (index, it) in all.iter().enumerate().filter(|(_, it)| it.shortfall() > 0) {
             let open = it.written.iter().positions(Result::is_err).collect_vec();

@@ -22,11 +22,11 @@ pub fn task(
     filters::is_message(request)?;
     filters::leaks_nothing(request, tool, &filters::spelled_values(&arguments), identifiers)?;
 
+    let required = Shape::of(tool.input_schema()).with_all_branches().required();
     let mut task = Task { request: request.into(), kind: Some(kind), ..Task::default() };
     match kind {
         Kind::NoTool => task.near = Some(tool.name().into()),
         Kind::MissingValue => {
-            let required = Shape::of(tool.input_schema()).with_all_branches().required();
             let omitted = proposal["omits"].as_str().filter(|name| required.contains(name));
             task.omits = Some(omitted.ok_or("what the request leaves out is not required")?.into());
             task.near = Some(tool.name().into());
@@ -35,8 +35,7 @@ pub fn task(
             let checked = matcher.allows(tool.name(), &arguments);
             checked.map_err(|reason| format!("the writer's call is wrong: {reason}"))?;
             // A note that the request does not dictate is the writer's own addition.
-            let (declared, required) =
-                (tool.parameters(), Shape::of(tool.input_schema()).with_all_branches().required());
+            let declared = tool.parameters();
             arguments.retain(|name, value| {
                 let is_note = declared
                     .get(&**name)

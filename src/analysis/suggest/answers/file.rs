@@ -87,8 +87,9 @@ pub fn form<'a>(questions: impl Iterator<Item = &'a Question>, surface: &Surface
                 shape.map_or(Some(tool.description()), |shape| shape?.text("description"))?;
             Some(inert(&format!("{}: {}", clip(name, 80), clip(said, 200))))
         };
-        let names = [&question.tool].into_iter().chain(&question.other_tool);
-        let now = String::from_iter(names.filter_map(now).map(|it| format!("  # Now, in {it}\n")));
+        let now = String::from_iter(
+            question.tools().filter_map(now).map(|it| format!("  # Now, in {it}\n")),
+        );
         format!(
             "\n  # {asked}\n  # {example}\n{now}  - tool: {tool}\n    {rest}\n    correct:\n    replace: false\n"
         )

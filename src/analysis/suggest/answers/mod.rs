@@ -119,7 +119,7 @@ pub fn questions(surface: &Surface, suite: &Suite, score: &Score) -> Vec<Questio
     let mut all = Vec::from_iter(Marks::of(&suite).questions().into_values());
     // A stranger's report may ask about tools that it does not have.
     let declared = surface.positions();
-    all.retain(|it| Answer::to(it).tools().all(|tool| declared.contains_key(&**tool)));
+    all.retain(|it| it.tools().all(|tool| declared.contains_key(&**tool)));
     all.sort_by_cached_key(|it| {
         (*ranks.get(&it.subject()).unwrap_or(&usize::MAX), Reverse(it.tasks.len()))
     });

@@ -24,10 +24,9 @@ pub fn tasks(suite: &Suite, surface: &Surface, answers: &[Answer]) -> Result<Vec
     let mut by_task = IndexMap::<_, Rulings>::new();
     for (index, answer) in answers.iter().enumerate().filter(|(_, it)| !it.correct.is_null()) {
         let found = questions.iter().find(|(_, question)| {
-            let asked = Answer::to(question);
-            asked.parameter == answer.parameter
-                && asked.tools().count() == answer.tools().count()
-                && asked.tools().all(|tool| answer.tools().any(|named| named == tool))
+            question.parameter == answer.parameter
+                && question.tools().count() == answer.tools().count()
+                && question.tools().all(|tool| answer.tools().any(|named| named == tool))
         });
         let (subject, question) = found.ok_or_else(|| {
             let cause = "`correct` is given, but the report asks no such question".into();
