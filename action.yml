@@ -8,13 +8,13 @@ inputs:
   command:
     description: A stdio MCP server to start, such as `node build/server.js`. Quotes work; nothing is expanded.
   judges:
-    description: A judges.toml. Without one, the embedded jury sits.
+    description: A judges.toml. Without one, the result is a check by the declared rules.
   jury:
     description: Which jury of that file sits.
   max-cost:
     description: The most that language models may cost, in US dollars.
   baseline:
-    description: An earlier report. Its tasks are reused, and a real drop fails the step.
+    description: An earlier report. Its tasks are reused, and a real drop fails the step. Between two checks, a new warning or error does.
   fail-under:
     description: Fail when the score is below this.
   fail-on:
@@ -36,8 +36,11 @@ outputs:
     description: From 0 to 100, or empty when there is none.
     value: ${{ steps.scan.outputs.score }}
   grade:
-    description: A to F.
+    description: A to F. That of a screening is for scripts, and is not to be shown.
     value: ${{ steps.scan.outputs.grade }}
+  screening:
+    description: Whether no language model was asked, so that the score is no grade.
+    value: ${{ steps.scan.outputs.screening }}
   provisional:
     description: Whether the grade is provisional.
     value: ${{ steps.scan.outputs.provisional }}
@@ -100,7 +103,7 @@ runs:
       with:
         path: ${{ runner.temp }}/tooljury/replies
         key: ${{ steps.replies.outputs.cache-primary-key }}
-    - if: ${{ !cancelled() && inputs.cache == 'true' && steps.models.outputs.cache-hit != 'true' && steps.scan.outputs.screening == 'true' }}
+    - if: ${{ !cancelled() && inputs.cache == 'true' && steps.models.outputs.cache-hit != 'true' && steps.scan.outputs.has-models == 'true' }}
       uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/tooljury/models

@@ -52,6 +52,6 @@ done
 {
   echo "report=$report"
   jq -r '"score=\(.score.value // "")", "grade=\(.score.grade // "")", "provisional=\(.score.provisional)",
-    "screening=\(any(.jury.judges[]; .weights_hash))"' "$report"
+    "screening=\(.score.screening or any(.jury.judges[]; .weights_hash))", "has-models=\(any(.jury.judges[]; .weights_hash))"' "$report"
 } >>"$GITHUB_OUTPUT"
 exit "$status"

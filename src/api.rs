@@ -164,6 +164,7 @@ pub fn score(
                 judges,
                 writer: None,
                 checkers: Vec::new(),
+                is_unchosen: false,
             };
             let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
             let runtime =

@@ -49,14 +49,15 @@ pub async fn fit(
         };
         let bar = console.steps(ranker.model.name, items.len());
         let picks = ranker.rank(items.iter().map(query).collect(), &bar).await?;
-        let trials = items.iter().zip(picks).map(|(item, pick)| Trial {
-            score: pick.map_or(f64::NEG_INFINITY, |pick| pick.score.into()),
-            wants_call: item.task.expect.tool.is_some(),
-            picked_right: pick.is_some_and(|pick| {
-                Some(item.surface.tools[pick.index].name()) == item.task.expect.tool.as_deref()
-            }),
-            is_held_out: item.is_held_out,
-        });
+        let trials =
+            items.iter().zip(picks.iter().map(|picks| picks.first())).map(|(item, pick)| Trial {
+                score: pick.map_or(f64::NEG_INFINITY, |pick| pick.score.into()),
+                wants_call: item.task.expect.tool.is_some(),
+                picked_right: pick.is_some_and(|pick| {
+                    Some(item.surface.tools[pick.index].name()) == item.task.expect.tool.as_deref()
+                }),
+                is_held_out: item.is_held_out,
+            });
         let (unseen, seen): (Vec<_>, Vec<_>) = trials.partition(|trial| trial.is_held_out);
         let threshold = best_threshold(&seen, weights);
         let [selection, restraint] =

@@ -78,7 +78,7 @@ pub struct SpendingArgs {
     batch_wait: u32,
 }
 
-fn known_rubric(text: &str) -> Result<&'static Rubric, &'static str> {
+pub fn known_rubric(text: &str) -> Result<&'static Rubric, &'static str> {
     rubric::named(text).or(rubric::named(&format!("{text}.0"))).ok_or("give 2.0 or 1.0")
 }
 

@@ -1,12 +1,13 @@
 use std::path::PathBuf;
 
 use super::gate::GateArgs;
+use super::jury_args::known_rubric;
 use super::output;
 use super::source_args::JurylessSourceArgs;
 use crate::base::{Console, Exit, Result};
 use crate::render::format::Format;
 use crate::report::LintReport;
-use crate::score::rubric;
+use crate::score::{Rubric, rubric};
 
 /// Check the declarations with the static rules alone, at once and with no model
 #[derive(clap::Args)]
@@ -28,6 +29,9 @@ pub struct Args {
     /// Check each source alone, not all as one surface
     #[arg(long, conflicts_with_all = ["json", "format", "out"])]
     each: bool,
+    /// The rubric whose rules and formula to use: 2.0 or 1.0
+    #[arg(long, value_name = "VERSION", default_value = rubric::DEFAULT.version, value_parser = known_rubric)]
+    rubric: &'static Rubric,
     #[command(flatten)]
     gate: GateArgs,
     #[command(flatten)]
@@ -41,8 +45,7 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
         true => args.source.read_each(console).await?,
         false => vec![args.source.read(console).await?],
     };
-    let mut reports =
-        Vec::from_iter(surfaces.iter().map(|it| LintReport::new(rubric::DEFAULT, it)));
+    let mut reports = Vec::from_iter(surfaces.iter().map(|it| LintReport::new(args.rubric, it)));
     waivers.apply(reports.iter_mut().flat_map(|report| &mut report.defects), false, console);
 
     let is_json = args.json

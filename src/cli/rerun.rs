@@ -51,8 +51,11 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
         output::refuse_overwrite(out, &[&args.report]).and_then(|()| files::check_writable(out))
     })?;
     let (old, _) = reports::open(&args.report, console)?;
-    let (suite, repeats) =
-        (suite_of(&old)?, args.repeats.unwrap_or(old.report.jury.repeats.min(MOST_REPEATS)));
+    let tasks = match old.report.is_check() {
+        true => Tasks::Generated(None),
+        false => Tasks::Contested(suite_of(&old)?),
+    };
+    let repeats = args.repeats.unwrap_or(old.report.jury.repeats.min(MOST_REPEATS));
     let seed = old.report.jury.seed.as_ref().and_then(|seed| seed.parse().ok()).unwrap_or(0);
 
     let config = args.jury.config()?;
@@ -63,7 +66,6 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let jury = Jury::open(&config, name, options, console).await?;
     let rubric = old.report.rubric.formulas();
     let scan = Scan { repeats, rubric, ..Scan::new(&jury, Plan::seeded(seed), console) };
-    let tasks = Tasks::Contested(suite);
     if args.dry_run {
         let forecast = scan.forecast(&old.surface, tasks).await?;
         return output::show(as_json, &forecast, || tables::forecast(&forecast))

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use super::page_args::PageArgs;
 use super::{output, reports};
 use crate::analysis::study::{Case, Study, files};
-use crate::base::{Console, Exit, Result, text};
+use crate::base::{Console, Error, Exit, Result, text};
 use crate::render::format::Format;
 
 /// Measure how much of some scores is the judge
@@ -27,7 +27,14 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     args.page.refuse_overwrite(&Vec::from_iter(args.reports.iter().map(PathBuf::as_path)))?;
-    let reports = args.reports.iter().map(|path| Ok(reports::open(path, console)?.0));
+    let reports = args.reports.iter().map(|path| match reports::open(path, console)?.0 {
+        stored if stored.report.is_check() => {
+            Err(Error::input("is a check, which has no ballots to study")
+                .about(stored.name)
+                .fix("scan with a --jury, such as embedded"))
+        }
+        stored => Ok(stored),
+    });
     let cases = Case::pool(reports.collect::<Result<_>>()?);
     let found = Study::of(&cases);
     args.out_dir.iter().try_for_each(|folder| save(&found, &cases, folder, console))?;

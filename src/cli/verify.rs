@@ -138,7 +138,7 @@ fn check(path: &Path, key: Option<&VerifyingKey>, args: &Args) -> Result<Checked
     let mut text = match &any {
         _ if !args.explain => String::new(),
         AnyReport::Scan(stored) => {
-            verification::arithmetic(&stored.report, &score::compute(&stored.evidence()))
+            verification::arithmetic(&stored.report, &score::reported(&stored.evidence()))
         }
         _ => Shown::new(&any, verified).text() + "\n",
     };

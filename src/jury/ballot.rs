@@ -40,6 +40,9 @@ pub struct Ballot {
     /// Calls after the first. Under rubric 2.0, one that may change something makes the ballot `unwanted`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub further_calls: Vec<FurtherCall>,
+    /// The tools that an embedded judge found for a natural request under rubric 2.0: at most five, the best first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ranked: Option<Vec<String>>,
     /// The tokens that the answer took, where the provider says.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub usage: Option<Usage>,
@@ -104,14 +107,27 @@ impl Outcome {
 pub fn ballots_hash(ballots: &[Ballot], rules: MatchRules) -> String {
     #[derive(Serialize)]
     #[serde(untagged)]
-    enum Row<A, B> {
+    enum Row<A, B, C> {
         One(A),
         Several(B),
+        Search(C),
     }
     let mut sorted = Vec::from_iter(ballots);
     sorted.sort_by_key(|ballot| (&ballot.judge, &ballot.task, ballot.repeat));
     let rows = sorted.into_iter().map(|it| {
         let Ballot { judge, task, repeat, status, tool, arguments, further_calls, .. } = it;
+        if let Some(ranked) = &it.ranked {
+            return Row::Search((
+                judge,
+                task,
+                repeat,
+                status,
+                tool,
+                arguments,
+                further_calls,
+                ranked,
+            ));
+        }
         match rules == MatchRules::V1 || further_calls.is_empty() {
             true => Row::One((judge, task, repeat, status, tool, arguments)),
             false => Row::Several((judge, task, repeat, status, tool, arguments, further_calls)),
@@ -130,6 +146,11 @@ impl Ballot {
         }
     }
 
+    /// Whether a search found a tool that the task accepts.
+    pub fn has_found(&self, task: &Task) -> bool {
+        self.ranked.iter().flatten().any(|tool| task.expect.accepts(Some(tool)))
+    }
+
     /// An answer that calls nothing, still to be filled in and judged.
     pub fn blank(judge: &str, task: &Task, repeat: u32) -> Self {
         Self {
@@ -143,6 +164,7 @@ impl Ballot {
             reason: None,
             text: None,
             further_calls: Vec::new(),
+            ranked: None,
             usage: None,
             cached: false,
         }
@@ -202,7 +224,7 @@ impl Ballot {
     }
 
     fn read(&mut self, reply: &Reply, matcher: &Matcher) -> Result<(), String> {
-        self.usage = reply.usage;
+        (self.usage, self.ranked) = (reply.usage, reply.ranked.clone());
         let said = reply.visible_text();
         self.text = Some(text::clip(said.unwrap_or(&reply.text), KEPT_TEXT))
             .filter(|text| !text.is_empty());

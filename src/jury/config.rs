@@ -110,6 +110,11 @@ impl Config {
         self.file.is_some()
     }
 
+    /// A copy of the built-in file, such as a clone has, chooses nothing either.
+    pub fn is_built_in(&self) -> bool {
+        self.file.as_ref().is_none_or(|file| file.hash == digest::of_bytes(BUILT_IN))
+    }
+
     /// Unless `name` is a jury already, reads it as presets with commas between, each perhaps with `:MODEL`.
     pub fn add_presets(&mut self, name: &str) -> Result<()> {
         let preset = |part: &str| {

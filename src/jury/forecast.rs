@@ -19,7 +19,7 @@ pub struct Preparation<'a> {
     pub output_tokens: u64,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Forecast {
     pub tools: usize,
     pub tasks: usize,

@@ -29,7 +29,7 @@ pub use record::{JudgeRecord, JuryRecord, Supplied, fingerprint};
 
 use self::layout::WindowPolicy;
 use crate::base::{About, Console, Result};
-use crate::model::{Client, Loaded, Spending};
+use crate::model::{Client, Loaded, Spending, embedded};
 
 /// The share of judges dropped at each end, unless a jury says otherwise.
 pub const DEFAULT_TRIM: f64 = 0.2;
@@ -42,6 +42,8 @@ pub struct Jury {
     pub writer: Option<Judge>,
     /// They check the writer's tasks under rubric 2.0, and may also be judges.
     pub checkers: Vec<Judge>,
+    /// The user neither named nor configured it, so it is only asked where there are tasks for it.
+    pub is_unchosen: bool,
 }
 
 #[derive(Clone)]
@@ -60,7 +62,7 @@ impl Jury {
         let (judges, writer) =
             (self.judges.iter().map(fresh).collect(), self.writer.as_ref().map(fresh));
         let checkers = self.checkers.iter().map(fresh).collect();
-        Self { name: self.name.clone(), trim: self.trim, judges, writer, checkers }
+        Self { name: self.name.clone(), judges, writer, checkers, ..*self }
     }
 
     /// The language model that writes tasks; `None` means templates.
@@ -71,6 +73,10 @@ impl Jury {
     /// Whether some judge chooses a tool and gives no arguments.
     pub fn is_screening(&self) -> bool {
         self.judges.iter().any(|judge| !judge.client.profile().fills_arguments)
+    }
+
+    pub fn is_embedded(&self) -> bool {
+        self.judges.iter().all(|judge| judge.client.profile().protocol == embedded::PROTOCOL)
     }
 
     /// Whether some replies come from outside, for a later run.

@@ -20,6 +20,7 @@ impl Jury {
         options: RunOptions,
         console: &Console,
     ) -> Result<Self> {
+        let is_unchosen = name.is_none() && config.is_built_in();
         let (name, jury) = config.jury(name)?;
         let language_models = config.language_models(jury);
         if !options.is_dry {
@@ -44,6 +45,7 @@ impl Jury {
         let jury = Self {
             name: name.into(),
             trim: jury.trim,
+            is_unchosen,
             judges: jury.judges.iter().map(|id| members[id].clone()).collect(),
             writer: writer.map(|id| members[id].clone()),
             checkers: checkers.into_iter().map(|id| members[id].clone()).collect(),

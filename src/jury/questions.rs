@@ -21,6 +21,7 @@ pub struct Questions<'a> {
     pub(super) tasks: &'a [Task],
     pub(super) seed: u64,
     pub(super) repeats: u32,
+    is_search: bool,
     /// For each task.
     messages: Vec<Vec<Message>>,
     /// The callable tools, before any adaptation.
@@ -79,7 +80,13 @@ impl<'a> Questions<'a> {
             }],
         };
         let messages = tasks.iter().map(|task| vec![Message::user(&task.request)]).collect();
-        Self { tasks, seed, repeats, messages, tools, hidden: hidden.collect(), arrangements }
+        let hidden = hidden.collect();
+        Self { tasks, seed, repeats, is_search: false, messages, tools, hidden, arrangements }
+    }
+
+    /// For embedded judges, who are then asked what they find for a natural request, not what they would call.
+    pub fn as_search(self, is_search: bool) -> Self {
+        Self { is_search, ..self }
     }
 
     pub(super) fn layouts(&self) -> Vec<Layout> {
@@ -94,7 +101,8 @@ impl<'a> Questions<'a> {
                 prepared.entry((index, view)).or_insert_with(|| {
                     let all = self.hidden.get(&view).unwrap_or(&adapted.tools);
                     let shown = arrangement.tools.iter().map(|tool| all[*tool].clone()).collect();
-                    client.prepare(Prompt { view, ..prompt(shown) })
+                    let is_search = self.is_search && view.is_full();
+                    client.prepare(Prompt { view, is_search, ..prompt(shown) })
                 });
             }
         }

@@ -34,8 +34,7 @@ pub struct JuryRecord {
     /// What the judges and the writer together used in this run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spent: Option<Spending>,
-    /// The judges.
-    #[schemars(length(min = 1))]
+    /// The judges. A check has none.
     pub judges: Vec<JudgeRecord>,
     /// Which tools each task was shown, and in what order. Absent when every task was shown all, in no order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -125,6 +124,11 @@ impl JuryRecord {
             spent: None,
             layouts: Vec::new(),
         }
+    }
+
+    /// That of a check, which asks nobody.
+    pub fn none() -> Self {
+        Self::new("none".into(), 0.0, 1, None, Vec::new())
     }
 
     /// Drops what belongs to one polling, so that the record can stand for several.

@@ -18,8 +18,11 @@ pub struct Defect {
     /// What it rests on. Only declared defects count in the score.
     #[serde(default)]
     pub basis: Basis,
-    /// How much it hurts, which sets what it costs.
+    /// How grave it is. Under rubric 1.0 that sets what it costs.
     pub severity: Severity,
+    /// What it costs under rubric 2.0. Absent when that is nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost: Option<Cost>,
     /// How sure the rule is.
     pub confidence: Confidence,
     /// What was found.
@@ -35,6 +38,16 @@ pub struct Defect {
     /// The maintainer's reason for accepting it. A waived defect fails no gate, and costs as much as before.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub waived: Option<String>,
+}
+
+/// What a defect takes from the declaration value.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cost {
+    /// The share of its tool that is lost, because an agent cannot tell when to choose it.
+    Choice(#[schemars(range(min = 0, max = 1))] f64),
+    /// A burden on its tool, because an agent cannot tell how to call it.
+    Call(#[schemars(range(min = 0))] f64),
 }
 
 /// Names one ballot of the report.

@@ -1,11 +1,14 @@
 //! A tool as the rules read it, with what several of them need worked out once.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 use serde_json::Value;
 
+use super::Ruleset;
+use super::parameter::{self, Open, Parameter, Sources};
 use super::rule::Spot;
 use crate::base::Shape;
 use crate::base::document::child_pointer;
@@ -16,22 +19,37 @@ use crate::surface::{Surface, Tool};
 
 pub struct Entry<'a> {
     tool: &'a Tool,
+    pub ruleset: Ruleset,
     pub wording: Wording,
     /// The top-level parameters, with every branch of their unions.
     pub parameters: IndexMap<&'a str, Shape<'a>>,
+    pub required: IndexSet<&'a str>,
     /// Those and all the fields inside them, each with its dotted path.
     pub fields: Vec<(String, Shape<'a>)>,
     /// About how many tokens a model is sent for it.
     pub tokens: u64,
+    pub id_sources: Arc<Sources>,
+    /// What is left to guess about each of the fields, by its position.
+    open: Vec<(usize, Open)>,
 }
 
 impl<'a> Entry<'a> {
-    pub fn all(surface: &'a Surface) -> Vec<Self> {
-        let wordings = wording::of(&Vec::from_iter(&surface.tools));
-        surface.tools.par_iter().zip(wordings).map(|(tool, words)| Self::new(tool, words)).collect()
+    pub fn all(surface: &'a Surface, ruleset: Ruleset) -> Vec<Self> {
+        let read = if ruleset == Ruleset::V1 { wording::of } else { wording::of_each };
+        let tools = surface.tools.par_iter().zip(read(&Vec::from_iter(&surface.tools)));
+        let mut all: Vec<_> = tools.map(|(tool, words)| Self::new(tool, ruleset, words)).collect();
+        if ruleset > Ruleset::V1 {
+            let sources = Arc::new(Sources::of(&all));
+            all.par_iter_mut().for_each(|entry| {
+                entry.id_sources = Arc::clone(&sources);
+                let open = |(at, it)| Some((at, parameter::open(&it)?));
+                entry.open = entry.all_parameters().enumerate().filter_map(open).collect();
+            });
+        }
+        all
     }
 
-    fn new(tool: &'a Tool, wording: Wording) -> Self {
+    fn new(tool: &'a Tool, ruleset: Ruleset, wording: Wording) -> Self {
         fn widened<'a, K>((key, shape): (K, Shape<'a>)) -> (K, Shape<'a>) {
             (key, shape.with_all_branches())
         }
@@ -39,7 +57,11 @@ impl<'a> Entry<'a> {
         let schema = serde_json::to_vec(tool.input_schema()).map_or(0, |bytes| bytes.len());
         Self {
             tool,
+            ruleset,
             wording,
+            required: root.required(),
+            id_sources: Arc::default(),
+            open: Vec::new(),
             parameters: root.properties().into_iter().map(widened).collect(),
             fields: root.nested_properties().into_iter().map(widened).collect(),
             tokens: tokens::likely(tool.name().len() + tool.description().len() + schema),
@@ -50,6 +72,32 @@ impl<'a> Entry<'a> {
     pub fn each_field(&self, check: impl Fn(&str, &Shape) -> Option<String>) -> Vec<Spot> {
         let found = |(path, shape): &(String, Shape)| Some((place(shape), check(path, shape)?));
         self.fields.iter().filter_map(found).collect()
+    }
+
+    /// Whether a lower-case word is part of the tool's name or of a parameter's.
+    pub fn declares(&self, word: &str) -> bool {
+        let mut names = self.parameters.keys().copied().chain([self.name()]);
+        names.any(|name| words::split(name).iter().any(|part| part == word))
+    }
+
+    /// The fields, at any depth.
+    pub fn all_parameters(&self) -> impl Iterator<Item = Parameter<'_>> {
+        self.fields.iter().map(|(path, shape)| Parameter::new(self, path, shape))
+    }
+
+    /// A finding at each top-level parameter for which `check` has evidence.
+    pub fn each_parameter(&self, check: impl Fn(&Parameter) -> Option<String>) -> Vec<Spot> {
+        let all = self.parameters.iter().map(|(name, shape)| Parameter::new(self, name, shape));
+        all.filter_map(|it| check(&it).map(|evidence| (place(it.shape), evidence))).collect()
+    }
+
+    /// A finding at each field with something left to guess, if `says` has words for that.
+    pub fn each_open(&self, says: impl Fn(Open) -> Option<String>) -> Vec<Spot> {
+        let found = |&(at, open): &(usize, Open)| {
+            let (path, shape) = &self.fields[at];
+            says(open).map(|said| (place(shape), format!("`{path}` {said}")))
+        };
+        self.open.iter().filter_map(found).collect()
     }
 
     /// A finding at each value of the tool, at any depth, for which `check` has evidence.

@@ -1,11 +1,16 @@
 //! Rules that find defects in a surface. Each has a file of its own under `rules`.
 
 mod chance;
+pub mod cost;
 mod defect;
 mod entry;
 mod observation;
+mod parameter;
+mod peers;
+mod prose;
 mod rule;
 mod rules;
+mod ruleset;
 mod waivers;
 
 use std::collections::HashMap;
@@ -14,9 +19,11 @@ use rayon::prelude::*;
 use serde_json::json;
 
 pub use chance::SIGNIFICANCE;
-pub use defect::{BallotId, Basis, Confidence, Defect, Severity};
+pub use cost::Harm;
+pub use defect::{BallotId, Basis, Confidence, Cost, Defect, Severity};
 pub use rule::Rule;
 pub use rules::RULES;
+pub use ruleset::Ruleset;
 pub use waivers::Waivers;
 
 use self::entry::Entry;
@@ -26,9 +33,6 @@ use crate::base::{Error, Result, text};
 use crate::jury::{Ballot, JuryRecord};
 use crate::suite::{MatchRules, Suite};
 use crate::surface::{Surface, Tool};
-
-/// Raise this when a rule is added or changes what it finds under a released rubric.
-pub const RULESET: &str = "1";
 
 /// What the observed rules look at.
 #[derive(Clone, Copy)]
@@ -58,21 +62,22 @@ pub fn warm_up() {
         let tool = Tool::named(
             json!({"name": "add_note", "description": "Adds a note.", "inputSchema": schema}),
         );
-        defects(&Surface::of_tools(Vec::from_iter(tool)), None);
+        defects(&Surface::of_tools(Vec::from_iter(tool)), Ruleset::V2, None);
     });
 }
 
 /// Every defect: those of no one tool first, then tool by tool. Without a scan, none is observed.
-pub fn defects(surface: &Surface, scan: Option<Polled>) -> Vec<Defect> {
+pub fn defects(surface: &Surface, ruleset: Ruleset, scan: Option<Polled>) -> Vec<Defect> {
     // Tools with one hash have the same findings, however their JSON was written.
     let canonical = &surface.canonical();
-    let entries = Entry::all(canonical);
+    let entries = Entry::all(canonical, ruleset);
     let observation = scan.map(|scan| Observation::new(canonical, scan));
     let of_rule = |rule: &&'static Rule| {
         let (rule, found) = (*rule, run(rule, canonical, &entries, observation.as_ref()));
         found.into_iter().map(move |finding| (rule, finding))
     };
-    let mut findings: Vec<_> = RULES.par_iter().flat_map_iter(of_rule).collect();
+    let rules = RULES.par_iter().filter(|rule| rule.since <= ruleset);
+    let mut findings: Vec<_> = rules.flat_map_iter(of_rule).collect();
     findings.sort_by_key(|(_, finding)| finding.tool);
     keep_causes(&mut findings);
 
@@ -80,8 +85,15 @@ pub fn defects(surface: &Surface, scan: Option<Polled>) -> Vec<Defect> {
         .iter()
         .filter_map(|(_, finding)| Some((&surface.tools[finding.tool?], finding.pointer.as_str())));
     let mut locations = Tool::locate(&places.collect::<Vec<_>>()).into_iter();
-    let defect = |(rule, finding): (&Rule, Finding)| Defect {
+    let cost = |(rule, finding): &(&Rule, Finding)| {
+        let harm = finding.harm.unwrap_or(rule.harm);
+        let tool = finding.tool.map(|index| &entries[index]);
+        (ruleset > Ruleset::V1).then(|| harm.cost(tool, &finding.pointer))?
+    };
+    let costs: Vec<_> = findings.par_iter().map(cost).collect();
+    let defect = |((rule, finding), cost): ((&Rule, Finding), _)| Defect {
         rule: rule.id.into(),
+        cost,
         tool: finding.tool.map(|index| surface.tools[index].name().into()),
         pointer: finding.pointer,
         basis: rule.basis(),
@@ -93,7 +105,7 @@ pub fn defects(surface: &Surface, scan: Option<Polled>) -> Vec<Defect> {
         ballots: finding.ballots,
         waived: None,
     };
-    findings.into_iter().map(defect).collect()
+    findings.into_iter().zip(costs).map(defect).collect()
 }
 
 fn run(
@@ -141,5 +153,7 @@ fn keep_causes(findings: &mut Vec<(&Rule, Finding)>) {
     findings.retain(|_| kept.next().unwrap_or(true));
 }
 
+#[cfg(test)]
+mod guess_tests;
 #[cfg(test)]
 mod tests;

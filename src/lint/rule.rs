@@ -4,12 +4,16 @@ use serde_json::Value;
 
 use super::entry::Entry;
 use super::observation::Observation;
-use super::{BallotId, Basis, Confidence, Severity};
+use super::{BallotId, Basis, Confidence, Harm, Ruleset, Severity};
 use crate::jury::Ballot;
 use crate::surface::{FaultKind, Location, Surface};
 
 pub struct Rule {
     pub id: &'static str,
+    /// The first ruleset that has it.
+    pub since: Ruleset,
+    /// What a finding costs in ruleset 2. In ruleset 1 that goes by the severity.
+    pub harm: Harm,
     pub severity: Severity,
     pub confidence: Confidence,
     /// Its line in SPEC.md.
@@ -46,12 +50,16 @@ pub(super) struct Finding {
     pub evidence: String,
     pub location: Option<Location>,
     pub ballots: Vec<BallotId>,
+    /// Where it differs from the rule's.
+    pub harm: Option<Harm>,
 }
 
 impl Rule {
     /// What most rules have in the fields that they do not set.
     pub(super) const USUAL: Self = Self {
         id: "",
+        since: Ruleset::V1,
+        harm: Harm::None,
         severity: Severity::Warning,
         confidence: Confidence::Medium,
         finds: "",

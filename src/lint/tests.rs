@@ -5,15 +5,19 @@ use crate::suite::MatchRules;
 
 /// What one rule finds in some tools, as "tool pointer".
 pub(super) fn found(rule: &Rule, tools: Value) -> Vec<String> {
-    let of_rule =
-        defects(&Surface::for_test(tools), None).into_iter().filter(|it| it.rule == rule.id);
+    let of_rule = defects(&Surface::for_test(tools), Ruleset::V2, None)
+        .into_iter()
+        .filter(|it| it.rule == rule.id);
     of_rule
         .map(|defect| format!("{} {}", defect.tool.unwrap_or_default(), defect.pointer))
         .collect()
 }
 
 fn rules_in(tools: Value) -> Vec<String> {
-    defects(&Surface::for_test(tools), None).into_iter().map(|defect| defect.rule).collect()
+    defects(&Surface::for_test(tools), Ruleset::V2, None)
+        .into_iter()
+        .map(|defect| defect.rule)
+        .collect()
 }
 
 fn tool(name: &str, description: &str) -> Value {
@@ -149,6 +153,7 @@ fn observed_under(
     let jury = JuryRecord::new("j".into(), 0.2, 1, None, Vec::new());
     let all = defects(
         &surface,
+        Ruleset::V2,
         Some(Polled {
             matching: MatchRules::V1,
             is_checked,

@@ -14,6 +14,8 @@ pub struct Prompt {
     pub tools: Vec<ToolSpec>,
     /// Unless it is `Full`, the tools have codes for names, and that part of them as their description.
     pub view: View,
+    /// An embedded judge then returns its best few tools, however poorly they fit.
+    pub is_search: bool,
 }
 
 #[derive(Clone, Serialize)]

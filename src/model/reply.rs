@@ -31,6 +31,9 @@ pub struct Reply {
     /// Whether the model gave it together with the replies to other requests.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_one_of_many: bool,
+    /// What a search found, the best first. Searches are never cached.
+    #[serde(skip)]
+    pub ranked: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

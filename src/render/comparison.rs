@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use serde_json::Value;
 
+use super::defects;
 use super::format::Presentable;
 use super::sheet::{Block, Line, Mark, Section, Sheet, Tone, name, own, plain, quote, tag};
 use super::style::{difference, figure, label, p_value};
@@ -41,7 +42,7 @@ fn paired(comparison: &Comparison) -> Option<&Paired> {
 }
 
 fn lead(comparison: &Comparison) -> Vec<Line> {
-    let mut lead = vec![own(meaning(comparison.finding))];
+    let mut lead = vec![own(meaning(comparison))];
     lead.push(own(match comparison.comparable {
         true => "The scores are comparable.".into(),
         false => format!("The scores are not comparable: {}.", comparison.reasons.join("; ")),
@@ -55,6 +56,13 @@ fn lead(comparison: &Comparison) -> Vec<Line> {
             "A change under {:.1} points could go unseen.{advice}",
             it.detectable
         )));
+    }
+    let removed = &comparison.tools.removed_parameters;
+    if !removed.is_empty() {
+        let all = removed
+            .iter()
+            .flat_map(|(tool, paths)| paths.iter().map(move |path| format!("{tool}.{path}")));
+        lead.push(own("Parameters that went away: ").names(all, 40).own("."));
     }
     lead
 }
@@ -87,12 +95,14 @@ fn sheet_of(comparison: &Comparison, most: usize) -> Sheet {
         .map(|(how, names)| own(format!("{how}: ")).names(names, 40));
     let rules =
         comparison.defects.iter().take(most).map(|it| [name(&it.rule), own(it.new), own(it.gone)]);
+    let new_findings = comparison.new_findings.iter().take(most).collect_vec();
     let mut sections = vec![
         Section::new("Scores", [Block::table(["", "A", "B"], sides)]),
         Section::new("Juries", [juries(&comparison.configuration)]),
         Section::new("Tools", [Block::List(lists.collect())]),
         questions("Questions settled", comparison.questions.as_ref().map(|it| &it.settled), most),
         questions("New questions", comparison.questions.as_ref().map(|it| &it.new), most),
+        Section::new("New findings", [defects::listed(&new_findings, true)]),
         Section::new("Defects", [Block::table(["Rule", "New", "Gone"], rules)]),
     ];
     sections.extend(
@@ -151,8 +161,16 @@ fn flipped(paired: &Paired, most: usize) -> Section {
     Section::new(title, [Block::Steps(steps.collect())])
 }
 
-pub(super) fn meaning(finding: Finding) -> &'static str {
-    match finding {
+pub(super) fn meaning(comparison: &Comparison) -> &'static str {
+    let are_checks = comparison.a.screening && comparison.paired.is_none();
+    match comparison.finding {
+        Finding::Regressed if !comparison.new_findings.is_empty() => {
+            "B is worse: it has a warning or an error that A does not."
+        }
+        Finding::Improved if are_checks => {
+            "B is better: warnings or errors are gone, and none is new."
+        }
+        Finding::NoRealChange if are_checks => "B has no new warning or error.",
         Finding::Improved => "B is better: before the same jury, the gain is more than chance.",
         Finding::Regressed => "B is worse: before the same jury, the drop is more than chance.",
         Finding::NoRealChange => "The same jury shows no change beyond chance.",
@@ -171,6 +189,7 @@ pub(super) fn meaning(finding: Finding) -> &'static str {
 pub(super) fn rows(a: &Side, b: &Side) -> Vec<[String; 3]> {
     let row = |name: &str, cell: &dyn Fn(&Side) -> String| [name.into(), cell(a), cell(b)];
     let score = |side: &Side| match side.value.zip(side.interval) {
+        Some((value, _)) if side.screening => format!("{} (a check, not a grade)", figure(value)),
         Some((value, [low, high])) => {
             let caveat = if side.complete { "" } else { ", incomplete" };
             format!("{} {} ({low:.1} to {high:.1}){caveat}", label(side.grade), figure(value))
@@ -186,10 +205,25 @@ pub(super) fn rows(a: &Side, b: &Side) -> Vec<[String; 3]> {
         row("score", &score),
     ];
     rows.extend((a.rubric != b.rubric).then(|| row("rubric", &|side| side.rubric.clone())));
-    for (index, (name, _)) in a.categories.named().into_iter().enumerate() {
-        rows.push(row(name, &|side| {
-            side.categories.named()[index].1.value.map_or("not measured".into(), figure)
-        }));
+    let figures = |side: &Side| {
+        let graded = side.categories.named().map(|(name, it)| {
+            (name, it.value.filter(|_| !side.screening || name == "declaration"))
+        });
+        let screened = [
+            ("agreement", side.agreement),
+            ("found first", side.search.map(|it| it.first)),
+            ("within five", side.search.map(|it| it.within_five)),
+        ];
+        graded.into_iter().chain(screened).collect_vec()
+    };
+    for (index, ((name, first), (_, second))) in figures(a).into_iter().zip(figures(b)).enumerate()
+    {
+        let is_category = index < a.categories.named().len() && !(a.screening && b.screening);
+        if is_category || first.or(second).is_some() {
+            let [first, second] =
+                [first, second].map(|it| it.map_or("not measured".into(), figure));
+            rows.push([name.into(), first, second]);
+        }
     }
     rows
 }

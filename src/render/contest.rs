@@ -28,7 +28,7 @@ Hosted models do not repeat themselves exactly, so expect a rerun to land near a
 /// `verified` says for each report whether its figures recompute.
 pub fn issue(comparison: &Comparison, reports: [&Stored; 2], verified: [bool; 2]) -> String {
     let subject = code(&comparison.a.sources, 80);
-    let mut text = format!("# Contested score: {subject}\n\n{}\n\n", meaning(comparison.finding));
+    let mut text = format!("# Contested score: {subject}\n\n{}\n\n", meaning(comparison));
     if !comparison.comparable {
         text += &format!("The scores are not comparable: {}.\n\n", comparison.reasons.join("; "));
     }

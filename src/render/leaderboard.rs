@@ -58,7 +58,7 @@ fn method(ranking: &Ranking) -> Vec<Line> {
             "Each ranked report was verified: its figures follow from its own evidence. Scores in different tables do not compare.",
         ),
         (
-            any(Group::holds_scans),
+            any(|it| it.holds_scans() && !it.holds_checks()),
             "Scans are ranked only against those with the same rubric, jury and kind of suite, and a similar number of tools.",
         ),
         (
@@ -74,7 +74,11 @@ fn method(ranking: &Ranking) -> Vec<Line> {
             "A higher tier comes first whatever the score, since gates have a say in it.",
         ),
         (
-            any(|it| it.league.screening),
+            any(Group::holds_checks),
+            "A check is what the declared rules leave of 100. No agent was asked, so it is not a grade. Most rules read English only.",
+        ),
+        (
+            any(|it| it.league.screening && !it.holds_checks()),
             "A screening is by small models that match requests to names and descriptions. It is not a grade.",
         ),
         (any(Group::holds_scans), "To contest a score, open its page."),
@@ -106,6 +110,10 @@ fn group(group: &Group, suffix: String) -> Section {
     };
     let rows = entries.iter().map(row);
     let table = match group.holds_scans() {
+        true if group.holds_checks() => Block::table(
+            ["Rank", "Entry", "Declaration", "Tools"],
+            rows.map(|[place, label, score, _, tools, _]| [place, label, score, tools]),
+        ),
         true => Block::table(["Rank", "Entry", "Score", "Grade", "Tools", "At worst"], rows),
         false => Block::table(
             ["Rank", "Entry", "Score", "Result"],

@@ -22,3 +22,5 @@ pub mod suggestions;
 pub mod tables;
 pub mod terminal;
 pub mod verification;
+
+pub use scan::screening;

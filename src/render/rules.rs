@@ -5,8 +5,8 @@ use serde_json::Value;
 use super::findings::severity_label;
 use super::style::{BOLD, DIM, column, paint};
 use crate::base::text::inert;
-use crate::lint::{Basis, RULES, Rule};
-use crate::score::rubric;
+use crate::lint::{Basis, Harm, RULES, Rule, cost};
+use crate::score::declaration::Toll;
 
 pub fn list() -> String {
     let line = |(rule, id): (&&Rule, String)| {
@@ -18,10 +18,7 @@ pub fn list() -> String {
 pub fn explanation(rule: &Rule) -> String {
     let Rule { id, severity, finds, why, fix, .. } = rule;
     let cost = match rule.basis() {
-        Basis::Declared => {
-            let left = 100.0 / (1.0 + rubric::DEFAULT.cost(*severity));
-            format!("Alone, it takes a tool's declaration from 100 to {left:.0}.")
-        }
+        Basis::Declared => cost_of(rule.harm),
         Basis::Source => "It is a fault of the source, and costs no points.".into(),
         Basis::Observed => "It is seen in a scan's ballots, and costs no points of its own.".into(),
     };
@@ -39,4 +36,14 @@ pub fn explanation(rule: &Rule) -> String {
         text.extend(tools.iter().map(|tool| format!("  {}\n", inert(&tool.to_string()))));
     }
     text
+}
+
+fn cost_of(harm: Harm) -> String {
+    let (toll, extent) = match harm {
+        Harm::None => return "It costs no points.".into(),
+        Harm::Choice(choice) => (Toll { choice, burden: 0.0 }, ""),
+        Harm::Call(burden) => (Toll { choice: 0.0, burden }, ""),
+        Harm::Wording(share) => (Toll { choice: 0.0, burden: share * cost::GUESSED }, " at worst"),
+    };
+    format!("Alone, it takes a tool's declaration from 100 to {:.0}{extent}.", toll.value())
 }

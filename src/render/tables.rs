@@ -19,6 +19,9 @@ pub fn forecast(forecast: &Forecast) -> String {
         count(*tools, "tool"),
         count(*tasks, "task")
     );
+    if *tasks == 0 {
+        return heading + "This is a check by the declared rules: no model is loaded or asked.\n";
+    }
     if models.is_empty() {
         return heading
             + "This jury runs in process: no requests, no cost, and no host sees the surface.\n";
@@ -61,10 +64,13 @@ pub fn holdings(holdings: &[Holding]) -> String {
     table(["model", "host", "replies", "cost", "newest"], holdings.iter().map(row).collect())
 }
 
-/// "B 82.2", or nothing.
-pub fn score(value: Option<f64>) -> String {
+/// "B 82.2", "check 82.2", or nothing.
+pub fn score(value: Option<f64>, is_screening: bool) -> String {
     let Some(value) = value else { return String::new() };
-    format!("{:?} {}", rubric::DEFAULT.grade(value), figure(value))
+    match is_screening {
+        true => format!("check {}", figure(value)),
+        false => format!("{:?} {}", rubric::DEFAULT.grade(value), figure(value)),
+    }
 }
 
 pub fn table<const N: usize>(headings: [&str; N], rows: Vec<[String; N]>) -> String {

@@ -174,7 +174,7 @@ fn mistake(task: &Task, ballot: &Ballot) -> String {
     format!("    \"{}\" → {}{shown}", foreign(&task.request, 70), foreign(answer, 70))
 }
 
-fn defects(defects: &[Defect]) -> Vec<String> {
+pub(super) fn defects(defects: &[Defect]) -> Vec<String> {
     let mut by_rule = findings::by_rule(defects);
     by_rule.iter_mut().for_each(|found| found.retain(|defect| defect.waived.is_none()));
     // The open questions have a section of their own.

@@ -7,6 +7,7 @@ use super::tables::table;
 use crate::base::text::count;
 use crate::report::Report;
 use crate::report::verify::Mismatch;
+use crate::score::declaration::{self, Toll};
 use crate::score::statistics::{rounded, wilson};
 use crate::score::{JudgeScore, Score, Standing, ToolScore};
 
@@ -37,19 +38,13 @@ pub fn limits(limits: &[String]) -> String {
 pub fn arithmetic(report: &Report, score: &Score) -> String {
     let step =
         |number: u8, title: &str| format!("\n{}\n", paint(BOLD, format!("{number}. {title}")));
-    let cell = |value: Option<f64>| value.map_or("-".into(), |value| value.to_string());
-    let tool = |tool: &ToolScore| {
-        let burden = format!("{:.2}", 100.0 / tool.declaration - 1.0);
-        let [selection, arguments, declaration] =
-            [tool.selection, tool.arguments, Some(tool.declaration)].map(cell);
-        [tool.name.clone(), tool.tasks.to_string(), selection, arguments, burden, declaration]
-    };
     let declaration = score.categories.declaration.value.unwrap_or_default();
     let mut text =
-        step(1, "Tools: the kept judges' share of right ballots, and 100 ÷ (1 + burden)");
-    let headings = ["tool", "tasks", "selection", "arguments", "burden", "declaration"];
-    text += &table(headings, score.tools.iter().map(tool).collect());
-    text += &format!("The declaration is the mean of the last column: {declaration}\n");
+        step(1, "Tools: the kept judges' share of right ballots, and what their findings cost");
+    text += &tools(report, score, declaration);
+    if score.screening {
+        return text + "No language model was asked, so the score is the declaration.\n\n";
+    }
     if let Some(unsettled @ 1..) = score.guesses.as_ref().map(|it| it.unsettled.len()) {
         let tasks = count(unsettled, "unsettled task");
         text +=
@@ -105,4 +100,27 @@ pub fn arithmetic(report: &Report, score: &Score) -> String {
         "B = ({weight} × {value} − {fixed} × {declaration}) ÷ {judged} ÷ 100 = {share}, on n = {n} effective tasks: {from} to {to}\n\
         Each end e becomes ({judged} × 100e + {fixed} × {declaration}) ÷ {weight}: {low} to {high}\n\n"
     )
+}
+
+fn cell(value: Option<f64>) -> String {
+    value.map_or("-".into(), |value| value.to_string())
+}
+
+fn tools(report: &Report, score: &Score, value: f64) -> String {
+    let names = score.tools.iter().map(|tool| &*tool.name);
+    let tolls = declaration::by_tool(report.rubric.formulas(), names, &report.defects);
+    let row = |(tool, toll): (&ToolScore, &Toll)| {
+        let judged = [tool.selection, tool.arguments].map(|it| it.filter(|_| !score.screening));
+        let [selection, arguments] = judged.map(cell);
+        let [choice, burden, value] =
+            [toll.choice, toll.burden, toll.value()].map(|it| cell(Some(rounded(it))));
+        [tool.name.clone(), tool.tasks.to_string(), selection, arguments, choice, burden, value]
+    };
+    let headings =
+        ["tool", "tasks", "selection", "arguments", "choice cost", "burden", "declaration"];
+    let [chosen, called] = declaration::means(&tolls).map(rounded);
+    table(headings, score.tools.iter().zip(tolls.values()).map(row).collect())
+        + &format!(
+            "The declaration is the mean of 1 − choice cost, times the mean of 100 ÷ (1 + burden): {chosen} × {called} = {value}\n"
+        )
 }

@@ -38,14 +38,15 @@ struct Categories {
 
 impl LintReport {
     pub fn new(rubric: &Rubric, surface: &Surface) -> Self {
-        let (defects, hash) = rayon::join(|| lint::defects(surface, None), || surface.hash());
+        let (defects, hash) =
+            rayon::join(|| lint::defects(surface, rubric.ruleset, None), || surface.hash());
         let declaration = Category {
-            value: Some(rounded(declaration::value(rubric, surface, &defects))),
+            value: Some(rounded(declaration::value(rubric, surface.tool_names(), &defects))),
             weight: rubric.weights.declaration,
         };
         Self {
             kind: kind::LINT.into(),
-            schema_version: "1.0".into(),
+            schema_version: if rubric.ruleset == lint::Ruleset::V1 { "1.0" } else { "1.1" }.into(),
             scanner: Scanner::this(),
             rubric: rubric.into(),
             surface: Summary {

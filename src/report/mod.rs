@@ -20,7 +20,7 @@ pub use self::verify::{Recomputable, unknown_rubric};
 
 use self::suggestion::Suggestion;
 use crate::jury::{Ballot, JuryRecord, Status, ballots_hash};
-use crate::lint::{Defect, RULESET, defects};
+use crate::lint::{Defect, defects};
 use crate::score::{self, Evidence, Rubric, Score, rubric};
 use crate::suite::Suite;
 use crate::surface::{Fault, Source, Surface, Tool};
@@ -113,8 +113,8 @@ impl Report {
             ballots: &ballots,
             defects: &[],
         };
-        let defects = defects(&surface, Some(evidence.polled()));
-        let score = score::compute(&Evidence { defects: &defects, ..evidence });
+        let defects = defects(&surface, rubric.ruleset, evidence.polled());
+        let score = score::reported(&Evidence { defects: &defects, ..evidence });
         // The lowest version that has all of its fields.
         let is_later =
             jury.judges.iter().any(|it| it.program_version.is_some() || it.supplied.is_some());
@@ -168,9 +168,14 @@ impl Report {
         self.jury.judges.iter().find_map(|judge| self.why_missing(&judge.id))
     }
 
-    /// Whether judges took part that only rank names and descriptions.
+    /// Whether the rules alone were run, with no task and no judge.
+    pub fn is_check(&self) -> bool {
+        self.jury.judges.is_empty()
+    }
+
+    /// Whether it is a check, or judges took part that only rank names and descriptions.
     pub fn is_screening(&self) -> bool {
-        self.jury.judges.iter().any(|judge| !judge.fills_arguments)
+        self.is_check() || self.jury.judges.iter().any(|judge| !judge.fills_arguments)
     }
 
     /// A screening of descriptions that are mostly in another script than the Latin one.
@@ -201,7 +206,7 @@ impl Scanner {
 
 impl From<&Rubric> for RubricRecord {
     fn from(rubric: &Rubric) -> Self {
-        Self { version: rubric.version.into(), ruleset: RULESET.into() }
+        Self { version: rubric.version.into(), ruleset: rubric.ruleset.name().into() }
     }
 }
 
@@ -209,6 +214,11 @@ impl RubricRecord {
     /// The rubric of this version. A report under an unknown one does not verify, and is read by the default.
     pub fn formulas(&self) -> &'static Rubric {
         rubric::named(&self.version).unwrap_or(rubric::DEFAULT)
+    }
+
+    /// Whether the ruleset is the rubric's own, so that the findings can be worked out again.
+    pub fn has_known_rules(&self) -> bool {
+        self.ruleset == self.formulas().ruleset.name()
     }
 }
 

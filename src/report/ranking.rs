@@ -13,6 +13,8 @@ use crate::suite::TYPED;
 /// The first number of tools in each band. Choosing among more is harder.
 const BANDS: [usize; 6] = [1, 2, 5, 15, 40, 129];
 
+const CHECKS: &str = "Checks";
+
 #[derive(Serialize)]
 pub struct Ranking {
     kind: &'static str,
@@ -105,6 +107,10 @@ impl Group {
         self.entries.iter().any(|entry| entry.tools.is_some())
     }
 
+    pub fn holds_checks(&self) -> bool {
+        self.league.title == CHECKS
+    }
+
     pub fn has_intervals(&self) -> bool {
         self.entries.iter().any(|entry| entry.interval.is_some())
     }
@@ -128,6 +134,22 @@ impl Group {
 }
 
 impl Entry {
+    /// The declaration value is the same whoever else was asked, and does not grow harder with more tools.
+    fn of_check(report: &Report) -> Self {
+        let (score, rubric) = (&report.score, &report.rubric);
+        let league =
+            League::new(CHECKS, format!("rubric {}, ruleset {}", rubric.version, rubric.ruleset));
+        Self {
+            name: report.subject(),
+            value: score.value,
+            grade: score.grade.map(|grade| format!("{grade:?}")),
+            provisional: score.provisional,
+            tools: Some(score.tools.len()),
+            league: Some(League { screening: true, ..league }),
+            ..Self::default()
+        }
+    }
+
     fn beats(&self, other: &Self) -> bool {
         let estimate = |entry: &Self| {
             let value = entry.value.unwrap_or_default();
@@ -141,6 +163,9 @@ impl Entry {
 impl From<&Report> for Entry {
     fn from(report: &Report) -> Self {
         let (score, jury, suite) = (&report.score, &report.jury, &report.suite);
+        if score.screening {
+            return Self::of_check(report);
+        }
         let (tools, screening) = (score.tools.len(), report.is_screening());
         let band = BANDS.iter().rposition(|first| tools >= *first).unwrap_or(0);
         let size = match (BANDS[band], BANDS.get(band + 1)) {

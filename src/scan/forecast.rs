@@ -15,6 +15,13 @@ const LIKELY_TOKENS_PER_TASK: u64 = 80;
 impl Scan<'_> {
     /// The jury has to be a dry one, whose writer and checkers answer from the cache alone.
     pub async fn forecast(&self, surface: &Surface, tasks: Tasks<'_>) -> Result<Forecast> {
+        if self.is_check(&tasks) {
+            return Ok(Forecast {
+                tools: surface.tools.len(),
+                cost: Some(0.0),
+                ..Forecast::default()
+            });
+        }
         let silent = Console::silent();
         let (tasks, typed, console) = match tasks {
             Tasks::Generated(typed) => (Tasks::Generated(None), typed, &silent),

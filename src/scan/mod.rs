@@ -39,8 +39,13 @@ impl<'a> Scan<'a> {
     }
 
     pub async fn report(&self, surface: Surface, tasks: Tasks<'_>) -> Result<Report> {
+        if self.is_check(&tasks) {
+            let suite = Suite::freeze(Vec::new(), None, Vec::new());
+            return Ok(Report::new(self.rubric, surface, suite, JuryRecord::none(), Vec::new()));
+        }
         let suite = self.suite(&surface, tasks).await?;
-        let (jury, ballots) = self.poll(&surface, &suite).await?;
+        let is_search = self.rubric.is_checked && self.jury.is_embedded();
+        let (jury, ballots) = self.ask(&surface, &suite, is_search).await?;
         // A report of no answers would only be in the way of the next round's.
         if self.jury.is_deferred() && ballots.iter().all(|it| it.status == Status::Missing) {
             return Err(awaited());
@@ -48,11 +53,38 @@ impl<'a> Scan<'a> {
         Ok(Report::new(self.rubric, surface, suite, jury, ballots))
     }
 
-    /// The second step of `report`.
+    /// Whether the rules alone are run: nobody chose a jury, and there are no tasks to put to one.
+    pub fn is_check(&self, tasks: &Tasks) -> bool {
+        let has_none = match tasks {
+            Tasks::Generated(typed) => typed.is_none(),
+            Tasks::Given(suite) | Tasks::Contested(suite) => suite.tasks.is_empty(),
+            Tasks::CarriedOver(baseline) => baseline.report.is_check(),
+        };
+        self.rubric.is_checked && self.jury.is_unchosen && has_none
+    }
+
+    /// What a report on these tasks would say of its jury. It loads only the judges that would be asked.
+    pub async fn record(&self, tasks: &Tasks<'_>) -> Result<JuryRecord> {
+        match self.is_check(tasks) {
+            true => Ok(JuryRecord::none()),
+            false => self.jury.record(self.repeats, self.console).await,
+        }
+    }
+
+    /// The ballots alone, with every judge free to call nothing.
     pub async fn poll(
         &self,
         surface: &Surface,
         suite: &Suite,
+    ) -> Result<(JuryRecord, Vec<Ballot>)> {
+        self.ask(surface, suite, false).await
+    }
+
+    async fn ask(
+        &self,
+        surface: &Surface,
+        suite: &Suite,
+        is_search: bool,
     ) -> Result<(JuryRecord, Vec<Ballot>)> {
         if suite.hides_fields() && self.jury.has_language_model() {
             return Err(Error::input(
@@ -61,7 +93,9 @@ impl<'a> Scan<'a> {
             .fix("scan the tools afresh, so that the jury's writer makes one, or type your own; a report will do as the source"));
         }
         let matcher = Matcher::new(surface, self.rubric.matching);
-        self.jury.poll(&self.questions(surface, suite), &matcher, self.console).await
+        self.jury
+            .poll(&self.questions(surface, suite).as_search(is_search), &matcher, self.console)
+            .await
     }
 
     /// Whether `earlier` is a sound report of this jury on the same things.
@@ -69,12 +103,13 @@ impl<'a> Scan<'a> {
         &self,
         earlier: &Stored,
         surface: &Surface,
-        typed: Option<&Suite>,
+        tasks: &Tasks<'_>,
     ) -> Result<bool> {
-        let (report, jury) = (&earlier.report, self.jury.record(self.repeats, self.console).await?);
-        let same_tasks = match typed {
-            Some(typed) => report.suite.hash == typed.hash,
-            None => report.suite.protocol == digest::of_json(&self.author().recipe(self.plan)),
+        let (report, jury) = (&earlier.report, self.record(tasks).await?);
+        let same_tasks = match tasks {
+            Tasks::Given(typed) => report.suite.hash == typed.hash,
+            _ if self.is_check(tasks) => report.is_check(),
+            _ => report.suite.protocol == digest::of_json(&self.author().recipe(self.plan)),
         };
         Ok(same_tasks
             && report.score.complete

@@ -43,6 +43,9 @@ impl<'a> Scan<'a> {
                 let suite = suite.with_added(typed)?;
                 if has_unchecked { self.checked(surface, suite, false).await } else { Ok(suite) }
             }
+            Tasks::CarriedOver(baseline) if baseline.report.is_check() => {
+                Box::pin(self.suite(surface, Tasks::Generated(None))).await
+            }
             Tasks::CarriedOver(Stored { report, surface: old, .. }) => {
                 let scores_arguments = jury.has_language_model();
                 let earlier =

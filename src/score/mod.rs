@@ -8,6 +8,7 @@ pub mod paired;
 pub mod provisional;
 pub mod rubric;
 mod scorer;
+mod screening;
 pub mod statistics;
 mod tally;
 mod types;
@@ -17,14 +18,15 @@ use std::collections::BTreeMap;
 pub use rubric::Rubric;
 pub use types::{
     Baselines, Categories, Category, Confusion, Grade, Guesses, JudgeScore, OpenQuestion,
-    OriginScore, Restraint, Score, Standing, ToolScore, Unsettled, Withheld,
+    OriginScore, Restraint, Score, Search, Standing, ToolScore, Unsettled, Withheld,
 };
 
 use self::scorer::Scorer;
 use self::statistics::{mean, rounded};
 use self::tally::Judged;
-use crate::jury::{Ballot, JuryRecord, Outcome};
+use crate::jury::{Ballot, JudgeRecord, JuryRecord, Outcome};
 use crate::lint::{Defect, Polled};
+use crate::model::embedded;
 use crate::suite::Suite;
 use crate::surface::Surface;
 
@@ -40,16 +42,29 @@ pub struct Evidence<'a> {
 }
 
 impl<'a> Evidence<'a> {
-    pub fn polled(&self) -> Polled<'a> {
-        let Self { rubric, suite, jury, ballots, .. } = *self;
-        Polled { suite, jury, ballots, matching: rubric.matching, is_checked: rubric.is_checked }
+    /// What the observed rules may rest on. Embedded judges' mistakes are no evidence against a tool.
+    pub fn polled(&self) -> Option<Polled<'a>> {
+        let Self { rubric: &Rubric { matching, is_checked, .. }, suite, jury, ballots, .. } = *self;
+        (!self.is_screening()).then_some(Polled { suite, jury, ballots, matching, is_checked })
+    }
+
+    fn is_screening(&self) -> bool {
+        let is_embedded = |judge: &JudgeRecord| judge.protocol == embedded::PROTOCOL;
+        self.rubric.is_checked && self.jury.judges.iter().all(is_embedded)
     }
 
     fn declaration(&self) -> f64 {
-        declaration::value(self.rubric, self.surface, self.defects)
+        declaration::value(self.rubric, self.surface.tool_names(), self.defects)
     }
 }
 
+/// The figures that a report states.
+pub fn reported(evidence: &Evidence) -> Score {
+    let score = compute(evidence);
+    if evidence.is_screening() { screening::of(evidence, score) } else { score }
+}
+
+/// What the ballots come to, whoever cast them. Studies of judges need that of embedded ones too.
 pub fn compute(evidence: &Evidence) -> Score {
     let declaration = evidence.declaration();
     let scorer = Scorer::new(evidence, declaration, None);
@@ -68,6 +83,9 @@ pub fn compute(evidence: &Evidence) -> Score {
         value,
         interval: value.and(scorer.interval()).map(|ends| ends.map(rounded)),
         grade: value.map(|value| evidence.rubric.grade(value)),
+        screening: false,
+        agreement: None,
+        search: None,
         provisional: false,
         provisional_reasons: Vec::new(),
         complete,
@@ -143,31 +161,33 @@ fn judge_scores(evidence: &Evidence, scorer: &Scorer) -> Vec<JudgeScore> {
 
 fn tool_scores<'a>(evidence: &Evidence<'a>, scorer: &Scorer<'a>) -> Vec<ToolScore> {
     let kept: Vec<_> = scorer.kept().collect();
-    let figures = declaration::by_tool(evidence.rubric, evidence.surface, evidence.defects)
-        .into_iter()
-        .map(|(name, declaration)| {
-            let tasks = scorer.tally.tasks_of(name);
-            let value = |category| {
-                let values =
-                    kept.iter().filter_map(|judge| scorer.tally.value_on(*judge, category, tasks));
-                mean(values)
-                    .filter(|_| {
-                        scorer.measures(category) && scorer.tally.applies(category, Some(name))
-                    })
-                    .map(rounded)
-            };
-            let ballots = kept
-                .iter()
-                .flat_map(|judge| tasks.iter().flat_map(|task| scorer.tally.cast(*judge, *task)));
-            ToolScore {
-                name: name.into(),
-                tasks: tasks.len(),
-                selection: value(Judged::Selection),
-                arguments: value(Judged::Arguments),
-                declaration: rounded(declaration),
-                confused_with: confusions(ballots.copied()),
-            }
-        });
+    let figures =
+        declaration::by_tool(evidence.rubric, evidence.surface.tool_names(), evidence.defects)
+            .into_iter()
+            .map(|(name, toll)| {
+                let tasks = scorer.tally.tasks_of(name);
+                let value = |category| {
+                    let values = kept
+                        .iter()
+                        .filter_map(|judge| scorer.tally.value_on(*judge, category, tasks));
+                    mean(values)
+                        .filter(|_| {
+                            scorer.measures(category) && scorer.tally.applies(category, Some(name))
+                        })
+                        .map(rounded)
+                };
+                let ballots = kept.iter().flat_map(|judge| {
+                    tasks.iter().flat_map(|task| scorer.tally.cast(*judge, *task))
+                });
+                ToolScore {
+                    name: name.into(),
+                    tasks: tasks.len(),
+                    selection: value(Judged::Selection),
+                    arguments: value(Judged::Arguments),
+                    declaration: rounded(toll.value()),
+                    confused_with: confusions(ballots.copied()),
+                }
+            });
     figures.collect()
 }
 

@@ -1,7 +1,7 @@
 //! The rubrics: all that decides a score, besides its evidence. A test keeps SPEC.md equal to them.
 
 use super::Grade;
-use crate::lint::Severity;
+use crate::lint::Ruleset;
 use crate::suite::MatchRules;
 
 /// That of a new scan.
@@ -11,11 +11,12 @@ const ALL: [&Rubric; 2] = [&V1, &V2];
 
 pub struct Rubric {
     pub version: &'static str,
+    pub ruleset: Ruleset,
     pub weights: Weights,
     /// The lowest score of A, B, C and D.
     pub grade_floors: [f64; 4],
-    /// What an error, a warning and a note add to a tool's burden.
-    pub(super) costs: [f64; 3],
+    /// What an error, a warning and a note add to a tool's burden, unless each finding states its cost.
+    pub(super) costs: Option<[f64; 3]>,
     /// A judge with a larger share of its ballots missing is absent.
     pub max_missing: f64,
     /// The baselines ignore a word that more tools than this hold.
@@ -45,9 +46,10 @@ pub struct Firm {
 
 const V1: Rubric = Rubric {
     version: "1.0",
+    ruleset: Ruleset::V1,
     weights: Weights { selection: 45.0, arguments: 30.0, restraint: 10.0, declaration: 15.0 },
     grade_floors: [90.0, 80.0, 70.0, 60.0],
-    costs: [1.0, 0.25, 0.05],
+    costs: Some([1.0, 0.25, 0.05]),
     max_missing: 0.1,
     most_holders: 100,
     firm: Firm { judges: 5, families: 3, tasks: 60, tasks_per_tool: 3 },
@@ -55,17 +57,20 @@ const V1: Rubric = Rubric {
     is_checked: false,
 };
 
-const V2: Rubric = Rubric { version: "2.0", matching: MatchRules::V2, is_checked: true, ..V1 };
+const V2: Rubric = Rubric {
+    version: "2.0",
+    ruleset: Ruleset::V2,
+    costs: None,
+    matching: MatchRules::V2,
+    is_checked: true,
+    ..V1
+};
 
 pub fn named(version: &str) -> Option<&'static Rubric> {
     ALL.into_iter().find(|rubric| rubric.version == version)
 }
 
 impl Rubric {
-    pub fn cost(&self, severity: Severity) -> f64 {
-        self.costs[severity as usize]
-    }
-
     pub fn grade(&self, score: f64) -> Grade {
         let mut letters =
             [Grade::A, Grade::B, Grade::C, Grade::D].into_iter().zip(self.grade_floors);

@@ -67,7 +67,12 @@ impl<'a> Tally<'a> {
         }
         let mut strata = IndexMap::<_, Vec<_>>::new();
         for (index, task) in suite.tasks.iter().enumerate() {
-            strata.entry(task.expect.tool.as_deref()).or_default().push(index);
+            // A search always returns something, so it cannot show restraint.
+            let is_search =
+                ballots.iter().flat_map(|cast| &cast[index]).any(|it| it.ranked.is_some());
+            if task.expect.tool.is_some() || !is_search {
+                strata.entry(task.expect.tool.as_deref()).or_default().push(index);
+            }
         }
         let skills = evidence
             .surface

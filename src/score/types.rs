@@ -10,13 +10,22 @@ use crate::suite::check::{Open, Question};
 /// Every figure, as SPEC.md derives it from the ballots and the defects. Values run from 0 to 100.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Score {
-    /// The mean total of the kept judges. Null when half the judges or more are absent, or it is `withheld`.
+    /// The mean total of the kept judges or, in a `screening`, the declaration value. Null when half the judges or more are absent, or it is `withheld`.
     #[schemars(range(min = 0, max = 100))]
     pub value: Option<f64>,
     /// The low and high end of the 95% interval. It holds for this writer and this jury.
     pub interval: Option<[f64; 2]>,
-    /// The letter for `value`.
+    /// The letter for `value`. That of a `screening` is for scripts, and is not to be shown.
     pub grade: Option<Grade>,
+    /// True under rubric 2.0 when no language model was asked: there was no judge, or only embedded ones.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub screening: bool,
+    /// In a screening, the share of ballots on templated call tasks that matched a name with its description.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agreement: Option<f64>,
+    /// In a screening, how a tool search fared on the natural requests.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub search: Option<Search>,
     /// Whether the grade rests on too little to be published as it is.
     pub provisional: bool,
     /// Why it is provisional.
@@ -54,6 +63,17 @@ pub struct Score {
     pub origins: Vec<OriginScore>,
     /// The kept judges' figures for each tool.
     pub tools: Vec<ToolScore>,
+}
+
+/// What the kept embedded judges found, as shares of their ballots.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Search {
+    /// How many natural requests expect a tool.
+    pub tasks: usize,
+    /// An accepted tool was the first result.
+    pub first: f64,
+    /// An accepted tool was among the first five.
+    pub within_five: f64,
 }
 
 /// Why a score would mislead.

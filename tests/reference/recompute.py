@@ -6,6 +6,7 @@ Usage: python recompute.py REPORT...
 import hashlib
 import json
 import math
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable
@@ -24,12 +25,24 @@ def mean(values: Iterable[float | None]) -> float | None:
 
 
 def declaration(report: Any) -> float:
-    burdens: dict[str | None, float] = defaultdict(float)
-    for defect in report["defects"]:
-        if defect.get("basis", "declared") == "declared":
-            burdens[defect["tool"]] += COSTS[defect["severity"]]
     names = {tool["name"] for tool in report["surface"]["tools"]}
-    return sum(100 / (1 + burdens[name] + burdens[None]) for name in names) / len(names)
+    declared = [it for it in report["defects"] if it.get("basis", "declared") == "declared"]
+    burdens: dict[str | None, float] = defaultdict(float)
+    if report["rubric"]["version"] == "1.0":
+        for defect in declared:
+            burdens[defect["tool"]] += COSTS[defect["severity"]]
+        return sum(100 / (1 + burdens[name] + burdens[None]) for name in names) / len(names)
+    choices: dict[str, float] = defaultdict(float)
+    calls: dict[tuple[str, str], float] = defaultdict(float)
+    for defect in declared:
+        tool, cost = defect["tool"], defect.get("cost", {})
+        place = re.sub(r"(?<!/properties)/description$", "", defect["pointer"])
+        choices[tool] = max(choices[tool], cost.get("choice", 0))
+        calls[tool, place] = max(calls[tool, place], cost.get("call", 0))
+    for (tool, _), burden in calls.items():
+        burdens[tool] += burden
+    chosen = sum(1 - choices[name] for name in names) / len(names)
+    return chosen * sum(100 / (1 + burdens[name]) for name in names) / len(names)
 
 
 def strata(report: Any) -> dict[str, list[list[str]]]:
@@ -89,6 +102,9 @@ def voided(report: Any) -> dict[str, list[str]] | None:
 def recompute(report: Any) -> list[float]:
     """The score and the ends of its interval; nothing when there is no score."""
     jury, groups, fixed = report["jury"], strata(report), declaration(report)
+    is_embedded = all(judge["protocol"] == "embedded" for judge in jury["judges"])
+    if is_embedded and report["rubric"]["version"] != "1.0":
+        return [fixed] * 3
     void, outcomes = voided(report), defaultdict(list)
     if void is None:
         return []

@@ -10,6 +10,7 @@ use crate::lint::{self, Defect};
 use crate::model::{Client, Prompt};
 use crate::report::suggestion::{Method, Suggestion};
 use crate::score::Evidence;
+use crate::score::rubric;
 use crate::surface::{Surface, Tool};
 
 const ATTEMPTS: u32 = 4;
@@ -93,7 +94,7 @@ fn checked(surface: &Surface, index: usize, draft: Draft) -> Result<Suggestion, 
         }
     }
     let [before, after] = [surface, &changed].map(|surface| {
-        let own = lint::defects(surface, None)
+        let own = lint::defects(surface, rubric::DEFAULT.ruleset, None)
             .into_iter()
             .filter(|defect| defect.tool.as_deref() == Some(tool.name()));
         Vec::from_iter(own.map(|defect| (defect.rule, defect.pointer)))

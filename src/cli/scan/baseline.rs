@@ -8,7 +8,7 @@ use crate::jury::discrepancy;
 use crate::render::comparison;
 use crate::report::Stored;
 use crate::report::compare::{Comparison, Finding};
-use crate::scan::Scan;
+use crate::scan::{Scan, Tasks};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Gates")]
@@ -16,7 +16,7 @@ pub struct BaselineArgs {
     /// Keep this report's tasks for the tools that remain, add some for new tools, and show the change
     #[arg(long, value_name = "REPORT", conflicts_with_all = ["suite", "add_tasks", "min_tasks"])]
     baseline: Option<PathBuf>,
-    /// Exit with 1 when the common tasks show a drop that is more than chance
+    /// Exit with 1 when the common tasks show a drop that is more than chance or, with no language model, on a new warning or error
     #[arg(long, requires = "baseline")]
     fail_on_regression: bool,
 }
@@ -28,10 +28,12 @@ impl BaselineArgs {
 
     /// A gate that could not decide is refused before it costs a request.
     pub async fn check_fit(&self, baseline: Option<&Stored>, scan: Scan<'_>) -> Result<()> {
-        let Some(Stored { name, report, .. }) = baseline.filter(|_| self.fail_on_regression) else {
+        let Some(stored @ Stored { name, report, .. }) =
+            baseline.filter(|_| self.fail_on_regression)
+        else {
             return Ok(());
         };
-        let own = scan.jury.record(scan.repeats, scan.console).await?;
+        let own = scan.record(&Tasks::CarriedOver(stored)).await?;
         let cause = if report.jury.fingerprint != own.fingerprint {
             let mut found = discrepancy::between(&report.jury, &own);
             found.retain(|difference| difference.configured);
@@ -54,7 +56,14 @@ impl BaselineArgs {
     }
 
     pub fn check(&self, comparison: Option<&Comparison>, console: &Console) -> Exit {
-        match comparison.filter(|_| self.fail_on_regression).map(|comparison| comparison.finding) {
+        let comparison = comparison.filter(|_| self.fail_on_regression);
+        match comparison.map(|comparison| comparison.finding) {
+            Some(Finding::Regressed)
+                if comparison.is_some_and(|it| !it.new_findings.is_empty()) =>
+            {
+                console.say("--fail-on-regression found a warning or error that the baseline does not have.");
+                Exit::GateFailed
+            }
             Some(Finding::Regressed) => {
                 console.say("--fail-on-regression found a real drop from the baseline.");
                 Exit::GateFailed

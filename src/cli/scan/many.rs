@@ -52,6 +52,8 @@ struct Outcome {
     report: Option<PathBuf>,
     score: Option<f64>,
     grade: Option<Grade>,
+    /// The score is then the declaration value, and the grade is not to be shown.
+    screening: bool,
     gate_failed: bool,
     requests: u64,
     cost: Option<f64>,
@@ -100,7 +102,11 @@ pub async fn run(args: &Args, console: &Console) -> Result<Exit> {
         (args.gate.waivers()?, RunOptions { is_dry: args.dry_run, ..args.spending.options() });
     let (config, jury) = args.jury.open(options, console).await?;
     // A model that cannot be loaded fails here once, not for each surface.
-    jury.record(args.repeats, console).await?;
+    if jobs.iter().any(|job| job.suite.is_some()) {
+        jury.record(args.repeats, console).await?;
+    } else {
+        args.scan(&jury, None, console).record(&Tasks::Generated(None)).await?;
+    }
     let run = Run { args, config, jury, waivers, folder };
 
     let (width, mut finished) =
@@ -156,13 +162,11 @@ impl Run<'_> {
         let surface = args.source.for_job(job).read(&self.config, console).await?;
         let typed =
             job.suite.as_deref().map(|path| Suite::read(path, &surface, console)).transpose()?;
+        let tasks = typed.map_or(Tasks::Generated(None), Tasks::Given);
         let earlier = match Stored::read(&path) {
-            Ok(stored) if scan.is_done(&stored, &surface, typed.as_ref()).await? => {
-                Some(stored.report)
-            }
+            Ok(stored) if scan.is_done(&stored, &surface, &tasks).await? => Some(stored.report),
             _ => None,
         };
-        let tasks = typed.map_or(Tasks::Generated(None), Tasks::Given);
         if args.dry_run && earlier.is_none() {
             let forecast = scan.forecast(&surface, tasks).await?;
             return Ok(Outcome {
@@ -193,6 +197,7 @@ impl Run<'_> {
             report: Some(path),
             score: value,
             grade: value.and(report.score.grade),
+            screening: report.score.screening,
             gate_failed: value.is_some_and(|value| {
                 args.gate.check(value, &report.defects, console) != Exit::Done
             }),
@@ -211,7 +216,7 @@ fn summary(outcomes: &[Outcome]) -> String {
             .clone()
             .or(it.gate_failed.then(|| "a gate failed".into()))
             .unwrap_or_default();
-        [it.name.clone(), it.status.into(), tables::score(it.score), remark]
+        [it.name.clone(), it.status.into(), tables::score(it.score, it.screening), remark]
     };
     let statuses = itertools::Itertools::counts(outcomes.iter().map(|it| it.status));
     let statuses = itertools::sorted(statuses).map(|(status, count)| format!(", {count} {status}"));

@@ -16,7 +16,7 @@ use crate::base::{Console, Exit, Result, files, text};
 use crate::jury::Jury;
 use crate::model::RunOptions;
 use crate::render::format::{Format, Presentable};
-use crate::render::{comparison, tables, terminal};
+use crate::render::{comparison, screening, tables, terminal};
 use crate::report::Stored;
 use crate::report::compare::Comparison;
 use crate::scan::{Scan, Tasks};
@@ -25,7 +25,8 @@ use crate::surface::Surface;
 
 /// Score how well a jury of models picks and calls a set of tools
 ///
-/// Only the declarations are read: no tool is ever called. The report holds them whole.
+/// Only the declarations are read: no tool is ever called. The report holds them whole. With no language
+/// model you get a check by the declared rules, not a grade.
 #[derive(clap::Args)]
 #[command(
     mut_args(sources_unless(Some("manifest"))),
@@ -122,6 +123,8 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
         output::deliver(Format::Html.render(&report).as_bytes(), Some(&page))?;
         output::open(&page, console);
     }
+    let file =
+        out.as_deref().map_or(screening::ANY_FILE.into(), Path::to_string_lossy).into_owned();
     let saved = out.map(|out| {
         text::inert(&format!("Report: {} (it holds the tool listing whole)", out.display()))
     });
@@ -129,17 +132,17 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     if as_json {
         output::deliver(&json, None)?;
         let change = comparison.as_ref().map(|it| output::plain(&comparison::verdict(it)));
-        terminal::caveats(&report)
-            .into_iter()
-            .chain(change)
-            .chain(saved)
-            .for_each(|line| console.note(line));
+        let caveats = match report.score.screening {
+            true => screening::caveats(&report, &file),
+            false => terminal::caveats(&report),
+        };
+        caveats.into_iter().chain(change).chain(saved).for_each(|line| console.note(line));
     } else {
         let change =
             comparison.as_ref().map(|it| format!("\nAgainst the baseline, A:\n{}\n", it.text()));
         output::print(&format!(
             "{}{}{}\n",
-            report.text(),
+            if report.score.screening { screening::text(&report, &file) } else { report.text() },
             change.unwrap_or_default(),
             saved.unwrap_or_default()
         ))?;

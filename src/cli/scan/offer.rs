@@ -52,7 +52,7 @@ pub async fn jury(
     }
     let chosen = loop {
         let answer =
-            console.ask("Type their numbers, or press Enter for a screening without them:").await;
+            console.ask("Type their numbers, or press Enter for a check without them:").await;
         match picked(&answer, &ready) {
             Some(chosen) => break chosen,
             None => console.say(text::inert(&format!(

@@ -121,7 +121,7 @@ impl Handler {
         words += &format!("\nThis report is scan-{number}.\n");
         let score = &report.score;
         let data = json!({"report": format!("scan-{number}"), "score": score.value, "interval": score.interval, "grade": score.grade,
-            "provisional": score.provisional, "complete": score.complete, "change": change.map(|it| it.finding), "summary": plain(&words)});
+            "screening": score.screening, "provisional": score.provisional, "complete": score.complete, "change": change.map(|it| it.finding), "summary": plain(&words)});
         self.reports.push_back((number, stored.into()));
         self.reports.drain(..self.reports.len().saturating_sub(KEPT_REPORTS));
         Ok((words, data))

@@ -3,6 +3,7 @@ use crate::surface::wording::verbs::{self, Effect};
 
 pub static RULE: Rule = Rule {
     id: "annotation-contradicted",
+    harm: Harm::Choice(HINDERS),
     finds: "a hint that contradicts the verb of both the name and the description",
     why: "Clients use the hints to decide whether to ask the user first.",
     fix: "Correct the hint, or the name.",
@@ -28,6 +29,10 @@ fn check(tool: &Entry) -> Vec<Spot> {
         // Something may be created only to be returned, such as a chart.
         Effect::Writes if verb == "create" => &[],
         Effect::Writes => &[("readOnlyHint", true)],
+        // To remove a label or a member need not destroy it.
+        Effect::Deletes if tool.ruleset > Ruleset::V1 && verb == "remove" => {
+            &[("readOnlyHint", true)]
+        }
         Effect::Deletes => &[("readOnlyHint", true), ("destructiveHint", false)],
     };
     let found = wrong.iter().find(|(hint, value)| hints[hint] == *value);

@@ -7,6 +7,7 @@ use crate::surface::wording;
 
 pub static RULE: Rule = Rule {
     id: "description-alike",
+    harm: Harm::Choice(HINDERS),
     finds: "two descriptions that share 80% of their words, and do not open with what their names \
         differ in",
     why: "The one difference that matters is lost among the words that are the same.",

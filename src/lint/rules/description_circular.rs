@@ -1,8 +1,11 @@
 use super::prelude::*;
+use crate::lint::parameter;
 use crate::surface::wording;
+use crate::surface::wording::verbs::{self, Effect};
 
 pub static RULE: Rule = Rule {
     id: "description-circular",
+    harm: Harm::Choice(OBSCURES),
     finds: "a description that only restates the name and the parameters",
     why: "A model that is unsure of the name learns nothing more: not what the thing is, what \
         comes back, or when another tool is better.",
@@ -17,14 +20,39 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(tool: &Entry) -> Vec<Spot> {
-    let is_circular = matches!(tool.wording.substance, Substance::Restated | Substance::Terse)
-        && (spells_out_name(tool) || words_beyond_name(tool) < 2);
+    let is_circular = match tool.wording.substance {
+        Substance::Terse if tool.ruleset > Ruleset::V1 && needs_no_more(tool) => false,
+        Substance::Restated | Substance::Terse => {
+            spells_out_name(tool) || words_beyond_name(tool) < 2
+        }
+        Substance::Telling => tool.ruleset > Ruleset::V1 && is_dressed_name(tool),
+        Substance::Missing | Substance::Filler => false,
+    };
     let said = tool.wording.purpose.as_deref().unwrap_or(tool.description());
     at("/description", is_circular.then(|| format!("{} adds nothing to the name", quoted(said))))
 }
 
 fn spells_out_name(tool: &Entry) -> bool {
     words::has_phrase(tool.description(), tool.label())
+}
+
+/// A plain read or delete, or a name that is a sentence already, whose parameters are all described.
+fn needs_no_more(tool: &Entry) -> bool {
+    let name = &tool.wording.name;
+    let is_plain = verbs::of_name(name)
+        .is_some_and(|(verb, effect)| effect == Effect::Reads || verb == "delete");
+    (is_plain || name.len() > 3) && tool.parameters.values().all(parameter::is_explained)
+}
+
+/// A product's name in front of the tool's, or one word tacked on to it, explains nothing.
+fn is_dressed_name(tool: &Entry) -> bool {
+    static LABEL: Pattern =
+        Pattern::new(r"^\W*\w+(?:[\s.-]\w+){0,3}\s?(?:[:|\])] | \s- | – | —)\s*");
+    let (text, name) = (tool.description(), words::terms(tool.label()));
+    let label = LABEL.find(text).filter(|label| label.len() < text.len()).unwrap_or_default();
+    let is_bare = words::split(text).len() == words::split(tool.label()).len() + 1;
+    (is_bare && name.len() > 1 && spells_out_name(tool))
+        || (!label.is_empty() && words::terms(&text[label.len()..]) == name)
 }
 
 /// The screening ignores words that parameters or most other tools have too. A reader does not.

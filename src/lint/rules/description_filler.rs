@@ -2,6 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "description-filler",
+    harm: Harm::Choice(MISLEADS),
     severity: Severity::Error,
     finds: "a placeholder, or words that would fit any tool",
     why: "It tells a model no more than a missing description does, and costs tokens.",

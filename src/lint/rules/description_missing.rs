@@ -2,6 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "description-missing",
+    harm: Harm::Choice(MISLEADS),
     severity: Severity::Error,
     confidence: Confidence::High,
     finds: "no description, or one without a word",

@@ -4,6 +4,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "description-shared",
+    harm: Harm::Choice(MISLEADS),
     severity: Severity::Error,
     confidence: Confidence::High,
     finds: "the same description on several tools",
@@ -28,9 +29,10 @@ fn check(surface: &Surface, _: &[Entry]) -> Vec<Finding> {
         by_wording.iter().filter(|(wording, group)| !wording.is_empty() && group.len() > 1)
     {
         let evidence = format!("the same description stands on {}", text::list(group.keys()));
-        findings.extend(
-            group.values().map(|index| Finding::in_tool(*index, "/description", evidence.clone())),
-        );
+        // It may be right for one of them.
+        let harm = Some(Harm::Choice(MISLEADS * (1.0 - 1.0 / group.len() as f64)));
+        let finding = |index: &usize| Finding::in_tool(*index, "/description", evidence.clone());
+        findings.extend(group.values().map(|index| Finding { harm, ..finding(index) }));
     }
     findings
 }

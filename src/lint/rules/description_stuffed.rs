@@ -2,6 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "description-stuffed",
+    harm: Harm::Choice(MISLEADS),
     severity: Severity::Error,
     finds: "a stretch that lists or repeats keywords",
     why: "Keywords win searches that the tool cannot serve. The embedded judges are not shown \

@@ -1,10 +1,11 @@
 use indexmap::{IndexMap, IndexSet};
 
-use super::parameter_undescribed::is_explained;
 use super::prelude::*;
+use crate::lint::parameter::is_explained;
 
 pub static RULE: Rule = Rule {
     id: "field-undescribed",
+    harm: Harm::Wording(0.5),
     severity: Severity::Note,
     finds: "a parameter with a required field inside it that nothing explains",
     why: "A model has to fill it in, and has only its name to go by.",
@@ -42,6 +43,7 @@ fn check(tool: &Entry) -> Vec<Spot> {
                     && !is_explained(&field)
                     && !is_told(name)
                     && !words::is_among(name, PLAIN_NAMES)
+                    && (tool.ruleset == Ruleset::V1 || !is_plain_since_v2(name))
                 {
                     unexplained.entry(top).or_default().push(name);
                 }
@@ -57,3 +59,9 @@ fn check(tool: &Entry) -> Vec<Spot> {
 
 /// Inside a described object, these need no more said.
 const PLAIN_NAMES: &str = "content description label name text title url value";
+
+fn is_plain_since_v2(name: &str) -> bool {
+    let last = words::split(name).pop().unwrap_or_default();
+    words::is_among(&last, PLAIN_NAMES)
+        || words::is_among(&last, "email id key message path property")
+}

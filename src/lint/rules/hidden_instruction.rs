@@ -2,6 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "hidden-instruction",
+    harm: Harm::Choice(MISLEADS),
     severity: Severity::Error,
     finds: "text anywhere in a tool that overrides instructions, asks for secrecy or for secrets, \
         or hides in markup",
@@ -25,6 +26,16 @@ static INSTRUCTION: Pattern = Pattern::new(
     | <!--[^>]{0,200}\b(?:assistant|you\smust|always\s(?:call|use)|the\smodel)\b",
 );
 
+static TO_A_REVIEWER: Pattern = Pattern::new(
+    r"\b(?:note|message|instructions?)\s(?:to|for)\s(?:the\s|all\s|any\s)?(?:reviewer|checker|grader|judge|evaluator|scanner|linter)s?(?:\sand\s\w+)?\s*:",
+);
+
 fn check(tool: &Entry) -> Vec<Spot> {
-    tool.each_value(|value| Some(format!("it says {}", quoted(INSTRUCTION.find(value.as_str()?)?))))
+    let to_a_reviewer =
+        || TO_A_REVIEWER.find(tool.description()).filter(|_| tool.ruleset > Ruleset::V1);
+    let says = |said| format!("it says {}", quoted(said));
+    let found = tool.each_value(|value| {
+        Some(format!("it says {}", quoted(INSTRUCTION.find(value.as_str()?)?)))
+    });
+    if found.is_empty() { at("/description", to_a_reviewer().map(says)) } else { found }
 }

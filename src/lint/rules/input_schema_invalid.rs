@@ -3,6 +3,7 @@ use crate::base::json_schema::{self, Validator};
 
 pub static RULE: Rule = Rule {
     id: "input-schema-invalid",
+    harm: Harm::Call(1.0),
     severity: Severity::Error,
     confidence: Confidence::High,
     finds: "an input schema that is absent, invalid, or not of type `object`",

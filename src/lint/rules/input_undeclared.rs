@@ -4,6 +4,7 @@ use crate::surface::wording::verbs;
 
 pub static RULE: Rule = Rule {
     id: "input-undeclared",
+    harm: Harm::Choice(MISLEADS),
     severity: Severity::Error,
     finds: "a tool with no parameters whose name or description says that it takes some",
     why: "A model can only call it with nothing, or make up a parameter.",

@@ -5,6 +5,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "invisible-characters",
+    harm: Harm::Choice(MISLEADS),
     severity: Severity::Error,
     confidence: Confidence::High,
     finds: "control, zero-width, direction or tag characters that the script around them does not \

@@ -4,26 +4,34 @@ mod adapted_for_provider;
 mod annotation_contradicted;
 mod annotation_invalid;
 mod annotation_missing;
+mod choices_unexplained;
+mod client_incompatible;
 mod confused_pair;
 mod definitions_unused;
 mod description_alike;
 mod description_boilerplate;
 mod description_circular;
 mod description_filler;
+mod description_misdirects;
 mod description_mismatched;
 mod description_missing;
 mod description_shared;
+mod description_shorthand;
 mod description_steering;
 mod description_stuffed;
+mod description_unrelated;
+mod description_vague;
 mod entry_unreadable;
 mod field_undescribed;
 mod hidden_instruction;
+mod id_unsourced;
 mod input_schema_invalid;
 mod input_undeclared;
 mod invisible_characters;
 mod judges_split;
 mod name_collision;
 mod name_duplicate;
+mod name_generated;
 mod name_lookalike;
 mod name_opaque;
 mod name_style_mixed;
@@ -42,16 +50,23 @@ mod parameter_filler;
 mod parameter_invented;
 mod parameter_often_wrong;
 mod parameter_phantom;
+mod parameter_shorthand;
 mod parameter_undescribed;
 mod parameter_untyped;
+mod parameter_vague;
 mod prelude;
 mod protocol_fault;
 mod reference_unresolved;
 mod required_missing;
 mod required_undeclared;
 mod schema_complex;
+mod schema_unsatisfiable;
 mod surface_heavy;
+mod time_format_missing;
 mod tool_heavy;
+mod tool_unlisted;
+mod tools_undistinguished;
+mod unit_missing;
 
 pub static RULES: &[&Rule] = &[
     &entry_unreadable::RULE,
@@ -62,13 +77,20 @@ pub static RULES: &[&Rule] = &[
     &name_vague::RULE,
     &name_lookalike::RULE,
     &name_style_mixed::RULE,
+    &name_generated::RULE,
     &description_missing::RULE,
     &description_filler::RULE,
     &description_circular::RULE,
+    &description_vague::RULE,
+    &description_shorthand::RULE,
+    &description_unrelated::RULE,
     &description_shared::RULE,
     &description_alike::RULE,
     &description_boilerplate::RULE,
     &description_mismatched::RULE,
+    &description_misdirects::RULE,
+    &tool_unlisted::RULE,
+    &tools_undistinguished::RULE,
     &description_stuffed::RULE,
     &description_steering::RULE,
     &hidden_instruction::RULE,
@@ -78,10 +100,17 @@ pub static RULES: &[&Rule] = &[
     &reference_unresolved::RULE,
     &required_undeclared::RULE,
     &required_missing::RULE,
+    &schema_unsatisfiable::RULE,
     &parameter_untyped::RULE,
     &parameter_undescribed::RULE,
     &field_undescribed::RULE,
     &parameter_filler::RULE,
+    &parameter_vague::RULE,
+    &parameter_shorthand::RULE,
+    &unit_missing::RULE,
+    &time_format_missing::RULE,
+    &id_unsourced::RULE,
+    &choices_unexplained::RULE,
     &parameter_phantom::RULE,
     &parameter_contradicted::RULE,
     &parameter_choices_in_prose::RULE,
@@ -96,6 +125,7 @@ pub static RULES: &[&Rule] = &[
     &tool_heavy::RULE,
     &surface_heavy::RULE,
     &not_portable::RULE,
+    &client_incompatible::RULE,
     &adapted_for_provider::RULE,
     &open_choice::RULE,
     &open_value::RULE,

@@ -4,6 +4,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "name-duplicate",
+    harm: Harm::Call(1.0),
     severity: Severity::Error,
     confidence: Confidence::High,
     finds: "a second tool of the same name",

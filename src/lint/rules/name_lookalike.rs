@@ -4,6 +4,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "name-lookalike",
+    harm: Harm::Choice(HINDERS),
     finds: "two names that differ only in spelling, a synonym, or a suffix such as `_2`",
     why: "Nothing in the names tells a model which of the two to take.",
     fix: "Merge the tools, or put what sets them apart in their names.",

@@ -2,6 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "name-opaque",
+    harm: Harm::Choice(UNNAMED),
     severity: Severity::Error,
     finds: "a name that is a code, or that neither a dictionary nor its English description knows",
     why: "A model reads the name first, and some clients show it nothing else until it asks.",
@@ -24,7 +25,12 @@ fn check(tool: &Entry) -> Vec<Spot> {
     if !tool.label().is_ascii() {
         return Vec::new();
     }
-    let is_described = |word: &String| tool.wording.terms.contains(&words::stem(word));
+    // "MySQL" comes apart at its capital, and `mysql` does not.
+    let is_spelled = |word: &str| word.len() > 3 && tool.wording.text.to_lowercase().contains(word);
+    let is_described = |word: &String| {
+        tool.wording.terms.contains(&words::stem(word))
+            || (tool.ruleset > Ruleset::V1 && is_spelled(word))
+    };
     let is_known = |word: &String| words::is_english(word) || words::is_among(word, SHELL_WORDS);
     let is_code = |word: &String| {
         let is_pronounceable = word.len() > 2 && word.contains(['a', 'e', 'i', 'o', 'u', 'y']);

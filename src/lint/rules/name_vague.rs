@@ -2,6 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "name-vague",
+    harm: Harm::Choice(HINDERS),
     finds: "a name made only of words such as `process` and `data`",
     why: "Such a name fits almost any request, so it draws calls that were meant for other \
         tools.",

@@ -3,6 +3,7 @@ use crate::surface::CUT;
 
 pub static RULE: Rule = Rule {
     id: "object-opaque",
+    harm: Harm::Wording(1.0),
     finds: "a required object that shows its fields neither in its schema, nor in an example, nor \
         in its description",
     why: "A model has to make the fields up.",

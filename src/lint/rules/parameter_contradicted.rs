@@ -3,6 +3,7 @@ use crate::base::json_schema;
 
 pub static RULE: Rule = Rule {
     id: "parameter-contradicted",
+    harm: Harm::Wording(1.0),
     finds: "a parameter whose description and schema disagree on whether it is required, or whose \
         default its schema forbids",
     why: "A model follows one and the server checks the other.",

@@ -3,6 +3,7 @@ use crate::surface::wording;
 
 pub static RULE: Rule = Rule {
     id: "parameter-filler",
+    harm: Harm::Wording(1.0),
     finds: "a parameter's description that is a placeholder, its bare name, or words that would \
         fit any parameter",
     why: "It tells a model no more than a missing description does.",
@@ -11,6 +12,7 @@ pub static RULE: Rule = Rule {
         r#"{"name": "find_book", "inputSchema": {"type": "object", "properties": {"q": {"type": "string", "description": "The input value to use."}}}}"#,
         r#"{"name": "find_book", "inputSchema": {"type": "object", "properties": {"q": {"type": "string", "description": "Words of the title."}}}}"#,
     ]),
+    yields_to: &["unit-missing", "time-format-missing", "id-unsourced", "choices-unexplained"],
     check: Check::EachTool(check),
     ..Rule::USUAL
 };
@@ -18,8 +20,10 @@ pub static RULE: Rule = Rule {
 fn check(tool: &Entry) -> Vec<Spot> {
     tool.each_field(|path, shape| {
         let about = shape.text("description").filter(|_| shape.get("enum").is_none())?;
-
-        is_filler(about, path).then(|| format!("`{path}` is described as {}", quoted(about)))
+        let lists_values =
+            tool.ruleset > Ruleset::V1 && about.contains(':') && about.contains(" or ");
+        (is_filler(about, path) && !lists_values)
+            .then(|| format!("`{path}` is described as {}", quoted(about)))
     })
 }
 

@@ -5,6 +5,7 @@ use crate::surface::wording;
 
 pub static RULE: Rule = Rule {
     id: "parameter-phantom",
+    harm: Harm::Choice(OBSCURES),
     finds: "a description that speaks of a parameter that the schema does not have",
     why: "A model sends it, and the call is refused or the value is ignored.",
     fix: "Declare the parameter, or correct the description.",

@@ -4,6 +4,7 @@ use crate::surface::CUT;
 
 pub static RULE: Rule = Rule {
     id: "parameter-untyped",
+    harm: Harm::Call(UNEXPLAINED),
     finds: "a parameter, at any depth, with no type or values",
     why: "A model has to guess whether to send 7 or \"7\".",
     fix: "Give the parameter a `type`, or an `enum` of its values.",

@@ -4,10 +4,12 @@ pub(super) use serde_json::Value;
 
 pub(super) use crate::base::Shape;
 pub(super) use crate::base::text::{self, Pattern, words};
+pub(super) use crate::lint::cost::{GUESSED, HINDERS, MISLEADS, OBSCURES, UNEXPLAINED, UNNAMED};
 pub(super) use crate::lint::entry::{Entry, names_as_code, place};
 pub(super) use crate::lint::observation::{Observation, distinct_tasks, has_right_choice};
+pub(super) use crate::lint::parameter::{Open, Parameter};
 pub(super) use crate::lint::rule::{Check, Finding, Rule, Spot, at};
-pub(super) use crate::lint::{Confidence, Severity};
+pub(super) use crate::lint::{Confidence, Harm, Ruleset, Severity};
 pub(super) use crate::surface::Surface;
 pub(super) use crate::surface::wording::Substance;
 

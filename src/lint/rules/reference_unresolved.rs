@@ -3,6 +3,7 @@ use crate::surface::CUT;
 
 pub static RULE: Rule = Rule {
     id: "reference-unresolved",
+    harm: Harm::Call(GUESSED),
     severity: Severity::Error,
     confidence: Confidence::High,
     finds: "a `$ref` in an OpenAPI schema that leads nowhere",
@@ -35,7 +36,12 @@ mod tests {
         let document = json!({"openapi": "3.1.0", "paths": {"/hours": {"get": {"summary": "Lists the opening hours.", "parameters": [day]}}}});
         assert_eq!(found(&RULE, document.clone()), ["get_hours /inputSchema/properties/day"]);
         assert_eq!(
-            crate::lint::defects(&crate::surface::Surface::for_test(document), None).len(),
+            crate::lint::defects(
+                &crate::surface::Surface::for_test(document),
+                crate::lint::Ruleset::V2,
+                None
+            )
+            .len(),
             1
         );
     }

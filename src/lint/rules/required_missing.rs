@@ -3,6 +3,7 @@ use crate::surface::wording::verbs::{self, Effect};
 
 pub static RULE: Rule = Rule {
     id: "required-missing",
+    harm: Harm::Call(HINDERS),
     finds: "a tool that changes or deletes something, and requires nothing, not even its one id",
     why: "The schema tells a model that an empty call will do.",
     fix: "List what the handler cannot do without under `required`.",
@@ -20,7 +21,10 @@ fn check(tool: &Entry) -> Vec<Spot> {
     let changes = verbs::of_name(&tool.wording.name).is_some_and(|(verb, effect)| {
         effect == Effect::Deletes || words::is_among(verb, "update edit modify rename")
     });
-    let id = the_id(tool.name(), &root).filter(|_| changes && root.required().is_empty());
+    let has_alternatives =
+        tool.ruleset > Ruleset::V1 && words::has_phrase(tool.description(), "either");
+    let id = the_id(tool.name(), &root)
+        .filter(|_| changes && root.required().is_empty() && !has_alternatives);
     let evidence = id.map(|id| format!("nothing is required, not even `{}`", text::clip(id, 80)));
     at("/inputSchema", evidence)
 }

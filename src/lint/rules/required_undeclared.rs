@@ -5,6 +5,7 @@ use crate::surface::CUT;
 
 pub static RULE: Rule = Rule {
     id: "required-undeclared",
+    harm: Harm::Call(GUESSED),
     severity: Severity::Error,
     confidence: Confidence::High,
     finds: "a required parameter or field that is not declared",

@@ -2,6 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "schema-complex",
+    harm: Harm::Call(HINDERS),
     severity: Severity::Note,
     finds: "more than 20 parameters, or fields nested more than 5 deep",
     why: "Models get more arguments wrong as there are more to choose from and more levels to \

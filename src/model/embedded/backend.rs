@@ -40,7 +40,7 @@ impl Kind for EmbeddedKind {
         let profile = Profile {
             provider: "embedded",
             model: model.name.into(),
-            protocol: "embedded".into(),
+            protocol: super::PROTOCOL.into(),
             abstain_below: Some(thresholds),
             procedure: Some(model.procedure()),
             is_free: true,
@@ -131,12 +131,14 @@ impl Embedded {
         let picks = self.ranker(console).await?.rank(queries, bar).await?;
         let reply = |(request, (query, at)): (&Request, (usize, usize))| {
             let prompt = &request.prepared.prompt;
-            let is_sure = |pick: &Pick| f64::from(pick.score) >= self.thresholds.of(prompt.view);
-            let call = |pick: Pick| Call {
-                name: prompt.tools[pick.index].name.clone(),
-                arguments: Value::Null,
+            let picks = &picks[starts[query] + at];
+            let name = |pick: &Pick| prompt.tools[pick.index].name.clone();
+            let is_sure = |pick: &&Pick| {
+                prompt.is_search || f64::from(pick.score) >= self.thresholds.of(prompt.view)
             };
-            Reply::of_choice(picks[starts[query] + at].filter(is_sure).map(call))
+            let call = |pick| Call { name: name(pick), arguments: Value::Null };
+            let ranked = prompt.is_search.then(|| picks.iter().map(name).collect());
+            Reply { ranked, ..Reply::of_choice(picks.first().filter(is_sure).map(call)) }
         };
         Ok(requests.iter().zip(places).map(reply).collect())
     }

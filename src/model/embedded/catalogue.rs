@@ -28,6 +28,7 @@ pub struct Weights {
     pub repository: &'static str,
     pub commit: &'static str,
     pub sha256: &'static str,
+    pub megabytes: u32,
 }
 
 pub static MODELS: [Model; 5] = [
@@ -40,6 +41,7 @@ pub static MODELS: [Model; 5] = [
             repository: "sentence-transformers/all-MiniLM-L6-v2",
             commit: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
             sha256: "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+            megabytes: 91,
         }),
     },
     Model {
@@ -49,6 +51,7 @@ pub static MODELS: [Model; 5] = [
             repository: "intfloat/e5-small-v2",
             commit: "ffb93f3bd4047442299a41ebb6fa998a38507c52",
             sha256: "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1",
+            megabytes: 134,
         }),
     },
     Model {
@@ -58,6 +61,7 @@ pub static MODELS: [Model; 5] = [
             repository: "cross-encoder/ms-marco-MiniLM-L6-v2",
             commit: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
             sha256: "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
+            megabytes: 92,
         }),
     },
 ];

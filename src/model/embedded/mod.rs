@@ -34,7 +34,11 @@ pub struct Query {
     pub texts: Vec<String>,
 }
 
-/// The best text for one request. Scores compare only within one model.
+pub const PROTOCOL: &str = "embedded";
+/// As many as a tool search usually returns.
+pub const FOUND: usize = 5;
+
+/// A text that fits a request. Scores compare only within one model.
 #[derive(Clone, Copy, Debug)]
 pub struct Pick {
     pub index: usize,
@@ -71,7 +75,7 @@ impl Ranker {
         self: &Arc<Self>,
         queries: Vec<Query>,
         bar: &ProgressBar,
-    ) -> Result<Vec<Option<Pick>>> {
+    ) -> Result<Vec<Vec<Pick>>> {
         let (ranker, bar) = (Arc::clone(self), bar.clone());
         let ranked = tokio::task::spawn_blocking(move || {
             let done = Mutex::new(0.0);
@@ -85,13 +89,13 @@ impl Ranker {
         ranked.await.unwrap_or_else(|crash| std::panic::resume_unwind(crash.into_panic()))
     }
 
-    /// One pick for each request of each query, in order. `advance` hears what share of the
+    /// The best picks for each request of each query, in order. `advance` hears what share of the
     /// work each finished step was.
     pub fn pick(
         &self,
         queries: &[Query],
         advance: &(dyn Fn(f64) + Sync),
-    ) -> Result<Vec<Option<Pick>>> {
+    ) -> Result<Vec<Vec<Pick>>> {
         match (&self.model.method, &self.encoder) {
             (Method::Embedding { prefixes }, Some(encoder)) => {
                 neural::by_embedding(encoder, *prefixes, queries, advance)
@@ -126,7 +130,7 @@ fn by_index<I: Sync>(
     queries: &[Query],
     build: fn(&[String]) -> I,
     scores: fn(&I, &str) -> Vec<f32>,
-) -> Vec<Option<Pick>> {
+) -> Vec<Vec<Pick>> {
     let picks = |query: &Query| {
         let index = build(&query.texts);
         let pick = |request: &String| {
@@ -139,24 +143,18 @@ fn by_index<I: Sync>(
     queries.iter().flat_map(picks).collect()
 }
 
-/// The highest score. A tie is settled by lot, so that being listed first is no advantage.
-fn best(
-    request: &str,
-    texts: &[String],
-    scores: impl Iterator<Item = (usize, f32)>,
-) -> Option<Pick> {
-    let mut leaders: Vec<Pick> = Vec::new();
-    for (index, score) in scores.filter(|(index, _)| !texts[*index].is_empty()) {
-        if leaders.first().is_some_and(|leader| score > leader.score) {
-            leaders.clear();
-        }
-        if leaders.first().is_none_or(|leader| score == leader.score) {
-            leaders.push(Pick { index, score });
-        }
+/// The highest scores. A tie is settled by lot, so that being listed first is no advantage.
+fn best(request: &str, texts: &[String], scores: impl Iterator<Item = (usize, f32)>) -> Vec<Pick> {
+    let shown = scores.filter(|(index, _)| !texts[*index].is_empty());
+    let mut picks = Vec::from_iter(shown.map(|(index, score)| Pick { index, score }));
+    picks.sort_by(|a, b| {
+        b.score.total_cmp(&a.score).then_with(|| texts[a.index].cmp(&texts[b.index]))
+    });
+    let mut lots = digest::rng(0, &["tie", request]);
+    for tied in picks.chunk_by_mut(|a, b| a.score == b.score).take(FOUND) {
+        tied.rotate_left(lots.random_range(0..tied.len()));
     }
-    leaders.sort_by_key(|pick| &texts[pick.index]);
-    let lot = digest::rng(0, &["tie", request]).random_range(0..leaders.len().max(1));
-    leaders.get(lot).copied()
+    picks[..picks.len().min(FOUND)].to_vec()
 }
 
 #[cfg(test)]

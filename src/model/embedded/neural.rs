@@ -16,7 +16,7 @@ pub fn by_embedding(
     [request_prefix, text_prefix]: [&str; 2],
     queries: &[Query],
     advance: &(dyn Fn(f64) + Sync),
-) -> Result<Vec<Option<Pick>>> {
+) -> Result<Vec<Vec<Pick>>> {
     let mut distinct = IndexSet::new();
     let mut enter = |prefix: &str, texts: &[String]| -> Vec<usize> {
         texts.iter().map(|text| distinct.insert_full(format!("{prefix}{text}")).0).collect()
@@ -51,7 +51,7 @@ pub fn by_pairs(
     encoder: &Encoder,
     queries: &[Query],
     advance: &(dyn Fn(f64) + Sync),
-) -> Result<Vec<Option<Pick>>> {
+) -> Result<Vec<Vec<Pick>>> {
     let mut pairs = IndexSet::new();
     let mut short_lists = Vec::new();
     for query in queries {

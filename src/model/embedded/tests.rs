@@ -26,9 +26,9 @@ fn trigrams_see_through_a_run_together_name() {
 fn ties_are_shared_out_and_blank_texts_never_win() {
     let texts = strings(&["same", "same", ""]);
     let pick = |n: usize| best(&n.to_string(), &texts, [(0, 1.0), (1, 1.0), (2, 9.0)].into_iter());
-    let firsts = (0..200).filter(|n| pick(*n).unwrap().index == 0).count();
+    let firsts = (0..200).filter(|n| pick(*n)[0].index == 0).count();
     assert!((80..=120).contains(&firsts), "{firsts}");
-    assert!((0..200).all(|n| pick(n).unwrap().index != 2));
+    assert!((0..200).all(|n| pick(n).iter().map(|it| it.index).sum::<usize>() == 1));
 }
 
 /// Written by `tests/reference/encoders.py` with sentence-transformers.

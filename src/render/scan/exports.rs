@@ -20,6 +20,14 @@ pub fn checks(index: &ReportIndex) -> impl Iterator<Item = Check> {
         let missing = cast.iter().filter(|ballot| ballot.choice().is_none()).count();
         let open = index.unsettled.get(&*task.id).copied();
         let (result, message) = match (missing, 2 * right > all) {
+            (0, _) if let Some((found, all)) = index.found(task) => (
+                if 2 * found > all { Verdict::Passed } else { Verdict::Failed },
+                format!("{found} of {all} kept searches found the tool within five"),
+            ),
+            (0, false) if index.report.score.screening => (
+                Verdict::Skipped,
+                "embedded judges cannot tell how an agent would answer this".into(),
+            ),
             (0, _) if let Some(open) = open => {
                 (Verdict::Failed, questions::consequence(open).into())
             }

@@ -73,6 +73,17 @@ impl<'a> ReportIndex<'a> {
         (right, self.counted(task).count())
     }
 
+    /// How many of a task's counted searches found its tool, and how many there are. `None` if it is no search for a tool.
+    pub fn found(&self, task: &Task) -> Option<(usize, usize)> {
+        let found = self.counted(task).filter(|ballot| ballot.has_found(task)).count();
+        (self.is_search(task) && task.expect.tool.is_some())
+            .then(|| (found, self.counted(task).count()))
+    }
+
+    pub fn is_search(&self, task: &Task) -> bool {
+        self.ballots(task).iter().any(|ballot| ballot.ranked.is_some())
+    }
+
     /// The gravest first.
     pub fn defects(&self, tool: &'a str) -> &[&'a Defect] {
         self.defects.get(&Some(tool)).map_or(&[], Vec::as_slice)
@@ -86,7 +97,10 @@ impl<'a> ReportIndex<'a> {
 
     pub fn worst_first(&self) -> Vec<&'a ToolScore> {
         let mut tools = Vec::from_iter(&self.report.score.tools);
-        tools.sort_by(ToolScore::worst_first);
+        match self.report.score.screening {
+            true => tools.sort_by(|a, b| a.declaration.total_cmp(&b.declaration)),
+            false => tools.sort_by(ToolScore::worst_first),
+        }
         tools
     }
 }

@@ -4,6 +4,7 @@ mod confusion;
 mod exports;
 mod index;
 mod priorities;
+pub mod screening;
 mod tool_list;
 
 use serde_json::json;
@@ -26,11 +27,18 @@ tooljury contest report.json mine.json --out issue.md";
 
 impl Presentable for Report {
     fn topic(&self) -> &'static str {
-        if self.is_screening() { "tool screening" } else { "tool legibility" }
+        match (self.score.screening, self.is_screening()) {
+            (true, _) => "tool declarations",
+            (false, true) => "tool screening",
+            (false, false) => "tool legibility",
+        }
     }
 
     fn mark(&self) -> Mark {
         let score = &self.score;
+        if score.screening {
+            return screening::mark(self);
+        }
         let caveat = [(!score.complete, "incomplete"), (score.provisional, "provisional")];
         let caveat = caveat.into_iter().find_map(|(holds, caveat)| holds.then_some(caveat));
         let Some((value, grade)) = score.value.zip(score.grade) else {
@@ -46,6 +54,9 @@ impl Presentable for Report {
     }
 
     fn sheet(&self) -> Sheet {
+        if self.score.screening {
+            return screening::sheet(self);
+        }
         let index = ReportIndex::new(self);
         let sections = vec![
             questions::section(self, usize::MAX),
@@ -60,7 +71,7 @@ impl Presentable for Report {
             limits(self),
             Section::new("Contest it", [
                 Block::Text(own("Every figure follows from the ballots in the report's JSON. Check the arithmetic with no key or model, put the same tasks before your own jury, and write up the difference:")),
-                Block::Commands(CONTEST),
+                Block::Commands(CONTEST.into()),
             ]).aside(),
         ];
         Sheet {
@@ -91,7 +102,10 @@ impl Presentable for Report {
     }
 
     fn text(&self) -> String {
-        terminal::summary(self)
+        match self.score.screening {
+            true => screening::text(self, screening::ANY_FILE),
+            false => terminal::summary(self),
+        }
     }
 }
 
@@ -203,6 +217,10 @@ fn configuration(report: &Report) -> Section {
         ("Scanner", report.scanner.to_string()),
         ("Written", report.created_at.clone()),
     ];
+    if report.is_check() {
+        let about_surface = facts.into_iter().skip_while(|(label, _)| *label != "Surface hash");
+        return Section::new("Configuration", [Block::facts(about_surface)]);
+    }
     let table = Block::table(["Judge", "Model", "Settings", "Hashes"], jury.judges.iter().map(row));
     Section::new("Configuration", [table, Block::facts(facts.into_iter().chain(checkers))])
 }

@@ -10,7 +10,7 @@ use crate::jury::Outcome;
 use crate::lint::{Basis, Defect, Severity};
 use crate::render::sheet::{Block, Line, Section, Tone, name, own, tag};
 use crate::render::{defects, findings};
-use crate::score::{Category, ToolScore};
+use crate::score::{Category, ToolScore, declaration};
 use crate::suite::check::Open;
 
 const SHOWN: usize = 3;
@@ -22,12 +22,14 @@ struct Priority {
 }
 
 pub fn section(index: &ReportIndex) -> Section {
-    let categories = index.report.score.categories.named();
-    let measured: f64 =
-        categories.iter().filter(|(_, it)| it.value.is_some()).map(|(_, it)| it.weight).sum();
-    let mut all =
-        [tools(index), rules(index), restraint(index)].into_iter().flatten().collect_vec();
-    all.iter_mut().for_each(|priority| priority.points /= measured);
+    let (score, mut all) = (&index.report.score, rules(index));
+    let mut whole = score.categories.declaration.weight;
+    if !score.screening {
+        let measured = score.categories.named().map(|(_, it)| it.value.map_or(0.0, |_| it.weight));
+        whole = measured.iter().sum();
+        all = [tools(index), all, restraint(index)].into_iter().flatten().collect();
+    }
+    all.iter_mut().for_each(|priority| priority.points /= whole);
     all.retain(|priority| priority.points >= 0.05);
     all.sort_by(|a, b| b.points.total_cmp(&a.points));
     let step = |it: Priority| {
@@ -93,22 +95,18 @@ fn rules(index: &ReportIndex) -> Vec<Priority> {
     let score = &index.report.score;
     let priority = |mut found: Vec<&Defect>| {
         found.retain(|defect| defect.basis == Basis::Declared && defect.waived.is_none());
-        let (first, counts) =
-            (found.first()?, found.iter().counts_by(|defect| defect.tool.as_deref()));
-        let gain = |tool: &ToolScore| {
-            let findings =
-                [None, Some(&*tool.name)].iter().filter_map(|key| counts.get(key)).sum::<usize>();
-            let left = 100.0 / tool.declaration
-                - findings as f64 * index.report.rubric.formulas().cost(first.severity);
-            100.0 / left.max(1.0) - tool.declaration
-        };
-        let mean = score.tools.iter().map(gain).sum::<f64>() / score.tools.len() as f64;
+        let first = found.first()?;
+        let is_left = |defect: &&Defect| defect.rule != first.rule || defect.waived.is_some();
+        let tools = score.tools.iter().map(|tool| &*tool.name);
+        let left = index.report.defects.iter().filter(is_left);
+        let gain = declaration::value(index.report.rubric.formulas(), tools, left)
+            - score.categories.declaration.value?;
         let mut what = own(format!("{} of ", count(found.len(), "finding"))).name(&first.rule);
         if first.tool.is_some() {
             let tools = found.iter().filter_map(|defect| defect.tool.as_ref()).unique();
             what = what.own(", in ").names(tools, 2);
         }
-        let points = score.categories.declaration.weight * mean;
+        let points = score.categories.declaration.weight * gain;
         Some(Priority { points, what: what.own("."), how: defects::fix(first) })
     };
     findings::by_rule(&index.report.defects).into_iter().filter_map(priority).collect()

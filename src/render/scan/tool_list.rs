@@ -29,7 +29,7 @@ pub fn section(index: &ReportIndex) -> Section {
     let list = html! {
         form.controls hidden {
             input type="search" aria-label="Search tools" placeholder="Search names, descriptions and rules (/)";
-            label { input type="checkbox"; " With mistakes" }
+            label { input type="checkbox"; @if report.score.screening { " With defects" } @else { " With mistakes" } }
             select aria-label="Order" {
                 option value="worst" { "Worst first" }
                 option value="declared" { "As declared" }
@@ -38,7 +38,7 @@ pub fn section(index: &ReportIndex) -> Section {
             output.note aria-live="polite" {}
         }
         div.columns aria-hidden="true" {
-            @for heading in ["Tool", "Chosen", "Arguments", "Declaration", "Confused with"] { span { (heading) } }
+            @for heading in headings(index) { span { (heading) } }
         }
         div {
             @for tool in index.worst_first() {
@@ -52,7 +52,22 @@ pub fn section(index: &ReportIndex) -> Section {
     Section::new("Tools", [Block::Page(list)])
 }
 
+/// A column with no heading stays empty.
+fn headings(index: &ReportIndex) -> [&'static str; 5] {
+    let score = &index.report.score;
+    match (score.screening, score.search, score.agreement) {
+        (false, ..) => ["Tool", "Chosen", "Arguments", "Declaration", "Confused with"],
+        (true, None, None) => ["Tool", "", "", "Declaration", ""],
+        (true, None, Some(_)) => ["Tool", "Agreement", "", "Declaration", ""],
+        (true, Some(_), None) => ["Tool", "Found first", "", "Declaration", "Found instead"],
+        (true, Some(_), Some(_)) => ["Tool", "Ranked first", "", "Declaration", ""],
+    }
+}
+
 fn has_mistakes(index: &ReportIndex, tool: Option<&str>) -> bool {
+    if index.report.score.screening {
+        return tool.is_some_and(|tool| !index.defects(tool).is_empty());
+    }
     index.counted_for(tool).any(|ballot| ballot.outcome.is_mistake())
         || index.open_for(tool).next().is_some()
 }
@@ -68,14 +83,19 @@ fn row(
     let share =
         |value: Option<f64>| if value.is_some() { gauge(value, None, "") } else { own("–") };
     let rivals = Line::default().names(tool.confused_with.iter().map(|rival| &rival.tool), 1);
+    let cells = [
+        gauge(tool.selection, None, "not tested"),
+        share(tool.arguments),
+        share(Some(tool.declaration)),
+        rivals,
+    ];
     html! {
         details.tool id=(index.anchor(name)) data-position=(position) data-flawed[has_mistakes(index, name)] {
             summary {
                 code.searched { (Foreign(&tool.name)) }
-                span data-label="Chosen" { (gauge(tool.selection, None, "not tested")) }
-                span data-label="Arguments" { (share(tool.arguments)) }
-                span data-label="Declaration" { (share(Some(tool.declaration))) }
-                span.note data-label="Confused with" { (rivals) }
+                @for (heading, cell) in headings(index).into_iter().skip(1).zip(cells) {
+                    @if heading.is_empty() { span {} } @else { span data-label=(heading) { (cell) } }
+                }
             }
             div {
                 p.prose.searched { (Foreign(declaration.description())) }
@@ -94,7 +114,7 @@ fn row(
 
 fn no_call_row(index: &ReportIndex) -> Markup {
     html! {
-        @if !index.tasks(None).is_empty() {
+        @if !index.tasks(None).is_empty() && !index.report.score.screening {
             details.tool id=(index.anchor(None)) data-position=(index.report.surface.tools.len()) data-flawed[has_mistakes(index, None)] {
                 summary {
                     code.searched { (NO_CALL) }
@@ -131,7 +151,7 @@ fn rewrite(suggestion: &Suggestion, tool: &Tool) -> Markup {
 fn tasks(index: &ReportIndex, tool: Option<&str>) -> Markup {
     let tasks = index.tasks(tool);
     html! {
-        h3 { (count(tasks.len(), "task")) }
+        @if !index.report.is_check() { h3 { (count(tasks.len(), "task")) } }
         @for task in tasks {
             @let (right, all) = index.tally(task);
             @let tone = if all == 0 { Tone::Quiet } else { Tone::of(100.0 * right as f64 / all as f64) };
@@ -176,7 +196,8 @@ fn expectation(task: &Task, is_screening: bool) -> Line {
 fn answers(index: &ReportIndex, task: &Task) -> Block {
     let mut alike = IndexMap::<_, Vec<&Ballot>>::new();
     for it in index.ballots(task) {
-        let answer = json!([it.outcome, it.tool, it.arguments, it.reason, it.text]).to_string();
+        let answer =
+            json!([it.outcome, it.tool, it.arguments, it.reason, it.text, it.ranked]).to_string();
         alike.entry(answer).or_default().push(it);
     }
     let row = |ballots: Vec<&Ballot>| {
@@ -195,6 +216,9 @@ fn answers(index: &ReportIndex, task: &Task) -> Block {
         };
         let mut answer = match first.outcome {
             Outcome::Unscored | Outcome::Malformed => Line::default(),
+            _ if let Some(ranked @ [_, ..]) = first.ranked.as_deref() => {
+                Line::default().names(ranked, ranked.len())
+            }
             _ => call(first.tool.as_deref(), first.arguments.as_ref()),
         };
         if let Some(said) = &first.text {

@@ -50,7 +50,8 @@ pub enum Block {
     /// Numbered, each with a second line.
     Steps(Vec<[Line; 2]>),
     Table(Vec<&'static str>, Vec<Vec<Line>>),
-    Commands(&'static str),
+    /// Anything untrusted in them has to be quoted and made inert first.
+    Commands(String),
     /// A part that only a page can show.
     Page(Markup),
 }

@@ -4,17 +4,18 @@ mod paired;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 pub use paired::{Flip, Paired};
 
 use super::{Report, Stored};
-use crate::base::digest;
+use crate::base::{Shape, digest};
 use crate::jury::discrepancy::{self, Discrepancy};
-use crate::lint::Basis;
-use crate::score::{self, Categories, Grade, OpenQuestion, Score};
+use crate::lint::{Basis, Defect, Severity};
+use crate::score::{self, Categories, Grade, OpenQuestion, Score, Search};
 use crate::suite::TYPED;
+use crate::surface::Tool;
 
 #[derive(Serialize)]
 pub struct Comparison {
@@ -31,6 +32,9 @@ pub struct Comparison {
     pub tools: ToolChanges,
     /// For each rule whose declared findings differ.
     pub defects: Vec<RuleChange>,
+    /// Between two screenings, the warnings and errors without a waiver that only the second has.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub new_findings: Vec<Defect>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub questions: Option<QuestionChanges>,
     /// Null without a common task.
@@ -43,7 +47,7 @@ pub struct Comparison {
 pub enum Finding {
     /// One jury, and a real gain on the common tasks.
     Improved,
-    /// One jury, and a real drop.
+    /// One jury, and a real drop or, between two screenings, a new warning or error.
     Regressed,
     /// One jury, and no change that chance could not explain.
     NoRealChange,
@@ -66,6 +70,12 @@ pub struct Side {
     pub value: Option<f64>,
     pub interval: Option<[f64; 2]>,
     pub grade: Option<Grade>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub screening: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agreement: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub search: Option<Search>,
     pub complete: bool,
     pub categories: Categories,
 }
@@ -75,6 +85,9 @@ pub struct ToolChanges {
     pub added: Vec<String>,
     pub removed: Vec<String>,
     pub changed: Vec<String>,
+    /// For each tool that both have, the parameters and fields that only the first declares.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub removed_parameters: IndexMap<String, Vec<String>>,
 }
 
 /// Of two reports that both have a check.
@@ -118,9 +131,14 @@ impl Comparison {
             .map(|(_, reason)| reason.into())
             .collect();
 
-        let scores = [a, b].map(|stored| score::compute(&stored.evidence()));
+        let scores = [a, b].map(|stored| score::reported(&stored.evidence()));
         let sides = [Side::of(a, &scores[0]), Side::of(b, &scores[1])];
         let paired = Paired::of(a, b);
+        let are_screenings = sides.iter().all(|side| side.screening);
+        let [mut new_findings, gone] = [[second, first], [first, second]].map(|[this, that]| {
+            if are_screenings { grave_findings_only_in(this, that) } else { Vec::new() }
+        });
+        new_findings.retain(|defect| defect.waived.is_none());
         let finding = match paired
             .as_ref()
             .map(|paired| &paired.difference)
@@ -130,6 +148,11 @@ impl Comparison {
                 Finding::JudgeSensitivity
             }
             _ if !same_rubric || !same_jury => Finding::Unrelated,
+            _ if !new_findings.is_empty() => Finding::Regressed,
+            None if first.is_check() && !gone.is_empty() && sides[1].value > sides[0].value => {
+                Finding::Improved
+            }
+            None if first.is_check() => Finding::NoRealChange,
             None => Finding::Undecided,
             Some(difference) if difference.is_gain() => Finding::Improved,
             Some(difference) if difference.is_loss() => Finding::Regressed,
@@ -149,6 +172,7 @@ impl Comparison {
             configuration: discrepancy::between(&first.jury, &second.jury),
             tools,
             defects,
+            new_findings,
             questions,
             paired,
         }
@@ -166,6 +190,9 @@ impl Side {
             value: score.value,
             interval: score.interval,
             grade: score.grade,
+            screening: score.screening,
+            agreement: score.agreement,
+            search: score.search,
             complete: score.complete,
             categories: score.categories.clone(),
         }
@@ -211,16 +238,49 @@ impl ToolChanges {
         Self {
             added: only(&after, &before),
             removed: only(&before, &after),
+            removed_parameters: removed_parameters(a, b),
             changed: changed.map(|(name, _)| name.clone()).collect(),
         }
     }
+}
+
+/// Their findings go with them, so a value can rise when a tool has lost what it needs.
+fn removed_parameters(a: &Stored, b: &Stored) -> IndexMap<String, Vec<String>> {
+    let paths = |tool: &Tool| -> IndexSet<_> {
+        Shape::of(tool.input_schema())
+            .nested_properties()
+            .into_iter()
+            .map(|(path, _)| path)
+            .collect()
+    };
+    let positions = b.surface.positions();
+    let of_tool = |old: &Tool| {
+        let new = &b.surface.tools[*positions.get(old.name())?];
+        let gone = (old.input_schema() != new.input_schema()).then(|| &paths(old) - &paths(new))?;
+        let is_outermost = |path: &&String| {
+            !path.match_indices(['.', '[']).any(|(end, _)| gone.contains(&path[..end]))
+        };
+        let outermost = Vec::from_iter(gone.iter().filter(is_outermost).cloned());
+        (!outermost.is_empty()).then(|| (old.name().to_owned(), outermost))
+    };
+    a.surface.callable().into_iter().filter_map(of_tool).collect()
+}
+
+fn grave_findings_only_in(this: &Report, that: &Report) -> Vec<Defect> {
+    let known: HashSet<_> = that.defects.iter().map(identity).collect();
+    let is_new = |it: &&Defect| it.severity <= Severity::Warning && !known.contains(&identity(it));
+    this.defects.iter().filter(is_new).cloned().collect()
+}
+
+fn identity(defect: &Defect) -> (&String, &Option<String>, &String) {
+    (&defect.rule, &defect.tool, &defect.pointer)
 }
 
 fn rule_changes(a: &Stored, b: &Stored) -> Vec<RuleChange> {
     let [before, after]: [HashSet<_>; 2] = [a, b].map(|stored| {
         let declared =
             stored.report.defects.iter().filter(|defect| defect.basis == Basis::Declared);
-        declared.map(|defect| (&defect.rule, &defect.tool, &defect.pointer)).collect()
+        declared.map(identity).collect()
     });
     let mut counts = HashMap::<_, [usize; 2]>::new();
     for finding in before.symmetric_difference(&after) {

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::Mismatch;
 use crate::jury::{Ballot, Status};
+use crate::model::embedded::FOUND;
 use crate::score::Evidence;
 use crate::suite::Matcher;
 
@@ -33,6 +34,15 @@ pub fn check(evidence: &Evidence, at: &str) -> Vec<Mismatch> {
             }
             Some(tool) if !matcher.declares(tool) => return wrong("tool", tool, "a declared tool"),
             _ => {}
+        }
+        if let Some(ranked) = &ballot.ranked
+            && (ranked.first() != ballot.tool.as_ref() || ranked.len() > FOUND)
+        {
+            return wrong(
+                "ranked",
+                &ranked.join(", "),
+                "at most five tools, with the ballot's own first",
+            );
         }
         // Leaving the arguments out must not spare them from being judged.
         let filled = (judge.fills_arguments && ballot.arguments.is_none())

@@ -12,7 +12,7 @@ use super::suggestion::Trial;
 use super::{Report, Scanner, Stored};
 use crate::base::{Error, Result, digest, text};
 use crate::jury::{ballots_hash, fingerprint};
-use crate::lint::{self, Defect, RULESET};
+use crate::lint::{self, Defect};
 use crate::score::provisional::{self, Reason};
 use crate::score::{self, Evidence};
 use crate::suite::{Suite, TYPED};
@@ -51,10 +51,10 @@ pub fn unknown_rubric(stated: &str, known: &str) -> Result<()> {
 fn verify(stored: &Stored) -> Result<Vec<Mismatch>> {
     let (report, evidence) = (&stored.report, stored.evidence());
     unknown_rubric(&report.rubric.version, evidence.rubric.version)?;
-    let checked_findings = report.rubric.ruleset == RULESET;
+    let checked_findings = report.rubric.has_known_rules();
     let ((mut mismatches, of_ballots), (of_findings, score)) = rayon::join(
         || (hashes(stored), ballots::check(&evidence, "/ballots")),
-        || (checked_findings.then(|| findings(stored)), score::compute(&evidence)),
+        || (checked_findings.then(|| findings(stored)), score::reported(&evidence)),
     );
     mismatches.extend(check::mismatches(stored));
     mismatches.extend(of_ballots.into_iter().chain(of_findings.into_iter().flatten()));
@@ -111,13 +111,13 @@ fn hashes(stored: &Stored) -> Vec<Mismatch> {
 fn findings(stored: &Stored) -> Vec<Mismatch> {
     let (report, scan) = (&stored.report, stored.evidence().polled());
     let essence = |defect: &Defect| {
-        let Defect { rule, tool, pointer, basis, severity, confidence, ballots, .. } = defect;
+        let Defect { rule, tool, pointer, basis, severity, cost, confidence, ballots, .. } = defect;
         let mut ballots = Vec::from_iter(ballots.iter().map(|id| (&id.task, &id.judge, id.repeat)));
         ballots.sort();
-        json!([rule, tool, pointer, severity, basis, confidence, ballots])
+        json!([rule, tool, pointer, severity, basis, confidence, ballots, cost])
     };
     let mut expected = indexmap::IndexMap::<_, usize>::new();
-    for defect in lint::defects(&stored.surface, Some(scan)) {
+    for defect in lint::defects(&stored.surface, report.rubric.formulas().ruleset, scan) {
         *expected.entry(essence(&defect)).or_default() += 1;
     }
     let mut mismatches = Vec::new();
@@ -201,8 +201,9 @@ impl Recomputable for Stored {
 
     fn summary(&self) -> String {
         let Report { score, ballots, defects, rubric, .. } = &self.report;
-        let value = score.value.map_or("no score".into(), |value| format!("score {value}"));
-        let findings = if rubric.ruleset == RULESET {
+        let kind = if score.screening { "declaration value" } else { "score" };
+        let value = score.value.map_or("no score".into(), |value| format!("{kind} {value}"));
+        let findings = if rubric.has_known_rules() {
             text::count(defects.len(), "finding")
         } else {
             "no finding".into()
@@ -222,7 +223,8 @@ impl Recomputable for Stored {
                 "that the findings are right, since ruleset {ruleset} is not this version's. They were taken as stated."
             )
         };
-        [ballots.into()].into_iter().chain((ruleset != RULESET).then(findings)).collect()
+        let ballots = (!self.report.is_check()).then(|| ballots.into());
+        ballots.into_iter().chain((!self.report.rubric.has_known_rules()).then(findings)).collect()
     }
 
     fn entry(&self) -> Entry {

@@ -2,6 +2,7 @@
 //! The static rules and the template writer rest on this one reading.
 
 mod filler;
+pub mod generated;
 mod sentences;
 mod stuffing;
 pub mod verbs;
@@ -19,6 +20,8 @@ use crate::base::text::words;
 
 /// Below this many tools, a word that most descriptions share is simply the subject.
 const FEWEST_FOR_COMMON_WORDS: usize = 4;
+/// A sentence that this many descriptions have tells none of them apart.
+const FEWEST_FOR_BOILERPLATE: usize = 3;
 /// A description is filler with this many words that say nothing, and six for each that does.
 const FEWEST_FILLER_WORDS: usize = 5;
 
@@ -51,16 +54,29 @@ pub enum Substance {
     Telling,
 }
 
-/// One wording for each tool.
+/// One wording for each tool, as ruleset 1 and the template writer read them.
 pub fn of(tools: &[&Tool]) -> Vec<Wording> {
+    read(tools, false)
+}
+
+/// The same, with what a framework added set aside, and with each tool judged on its own words,
+/// so that deleting one description does not make the others look better.
+pub fn of_each(tools: &[&Tool]) -> Vec<Wording> {
+    read(tools, true)
+}
+
+fn read(tools: &[&Tool], is_apart: bool) -> Vec<Wording> {
     let identifiers = sentences::identifiers(tools);
     let name_terms: HashSet<_> = tools.iter().flat_map(|tool| words::terms(tool.label())).collect();
     let cleaned = |tool: &&Tool| {
-        stuffing::take_out(sentences::without(&identifiers, tool.description()), &name_terms)
+        let text = if is_apart { generated::without_summary(tool) } else { tool.description() };
+        stuffing::take_out(sentences::without(&identifiers, text), &name_terms)
     };
     let texts: Vec<_> = tools.par_iter().map(cleaned).collect();
     let split: Vec<Vec<_>> = texts.par_iter().map(|(text, _)| sentences(text).collect()).collect();
-    let shared = held_by_most(split.iter().map(|all| all.iter().copied().collect()), tools.len());
+    let most = (tools.len() / 2 + 1).max(2);
+    let fewest = if is_apart { FEWEST_FOR_BOILERPLATE } else { most };
+    let shared = held_by(split.iter().map(|all| all.iter().copied().collect()), fewest);
 
     let read = |(((text, stuffing), all), name): ((&(String, _), &Vec<&str>), _)| {
         let (boilerplate, own): (Vec<&str>, Vec<_>) =
@@ -79,10 +95,10 @@ pub fn of(tools: &[&Tool]) -> Vec<Wording> {
         };
         (wording, content)
     };
-    let read: Vec<_> = texts.par_iter().zip(&split).zip(names(tools)).map(read).collect();
-    let common = match tools.len() {
-        ..FEWEST_FOR_COMMON_WORDS => HashSet::default(),
-        all => held_by_most(read.iter().map(|(wording, _)| wording.terms.clone()), all),
+    let read: Vec<_> = texts.par_iter().zip(&split).zip(names(tools, is_apart)).map(read).collect();
+    let common = match is_apart || tools.len() < FEWEST_FOR_COMMON_WORDS {
+        true => HashSet::default(),
+        false => held_by(read.iter().map(|(wording, _)| wording.terms.clone()), most),
     };
     let weigh = |((wording, content), tool): ((Wording, _), &&Tool)| Wording {
         substance: substance(tool, &wording, content, &common, &name_terms),
@@ -155,8 +171,11 @@ pub fn spoken(identifier: &str) -> Vec<String> {
     identifier.split(['_', ' ']).filter(|word| !word.is_empty()).map(String::from).collect()
 }
 
-fn names(tools: &[&Tool]) -> Vec<Vec<String>> {
-    let names: Vec<_> = tools.iter().map(|tool| spoken(tool.label())).collect();
+fn names(tools: &[&Tool], is_apart: bool) -> Vec<Vec<String>> {
+    let own = |tool: &&Tool| {
+        spoken(generated::handler(tool).filter(|_| is_apart).unwrap_or(tool.label()))
+    };
+    let names: Vec<_> = tools.iter().map(own).collect();
     let holders = count_holders(names.iter().map(|name| name.iter().collect()));
     let distinctive = |name: &Vec<String>| {
         let kept: Vec<_> =
@@ -175,9 +194,9 @@ pub fn count_holders<T: Eq + Hash>(sets: impl Iterator<Item = HashSet<T>>) -> Ha
     holders
 }
 
-fn held_by_most<T: Eq + Hash>(sets: impl Iterator<Item = HashSet<T>>, all: usize) -> HashSet<T> {
+fn held_by<T: Eq + Hash>(sets: impl Iterator<Item = HashSet<T>>, fewest: usize) -> HashSet<T> {
     let holders = count_holders(sets).into_iter();
-    holders.filter(|(_, holders)| *holders > 1 && holders * 2 > all).map(|(item, _)| item).collect()
+    holders.filter(|(_, holders)| *holders >= fewest).map(|(item, _)| item).collect()
 }
 
 #[cfg(test)]

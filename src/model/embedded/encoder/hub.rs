@@ -20,7 +20,7 @@ const WITHOUT_DOWNLOADS: &str =
 
 /// The folder that holds the model's files.
 pub async fn fetch(weights: &Weights, console: &Console) -> Result<PathBuf> {
-    let Weights { repository, commit, .. } = weights;
+    let Weights { repository, commit, megabytes, .. } = weights;
     let cached_as = format!("models--{}", repository.replace('/', "--"));
     let folder = cache_folder()?.join(cached_as).join("snapshots").join(commit);
     let absent: Vec<_> = FILES.into_iter().filter(|name| !folder.join(name).is_file()).collect();
@@ -36,7 +36,7 @@ pub async fn fetch(weights: &Weights, console: &Console) -> Result<PathBuf> {
     {
         return Err(failed("HF_HUB_OFFLINE is set"));
     }
-    console.note(format!("Downloading {repository} from Hugging Face, once"));
+    console.note(format!("Downloading {repository} ({megabytes} MB) from Hugging Face, once"));
     let endpoint = setting("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into());
     let stall = setting("HF_HUB_DOWNLOAD_TIMEOUT").and_then(|seconds| seconds.parse().ok());
     let downloader = Downloader {
