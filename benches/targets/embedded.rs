@@ -6,20 +6,22 @@ use crate::measure::{Folder, peer, repository};
 use crate::surfaces::listing;
 
 const TEXTS: usize = 1_000;
+const SCAN: &str = "scan tools.json --jury embedded --json";
 
 pub fn scans(folder: &Folder) {
     // Downloads the models, and brings their files into memory.
     folder.write("tools.json", listing(1));
-    folder.tooljury(1, "scan tools.json --json --no-cache");
+    folder.tooljury(1, "scan tools.json --jury embedded --json --no-cache");
     for tools in [14, 200] {
         let mut listing = listing(tools);
         folder.write("tools.json", &listing);
         std::fs::remove_dir_all(folder.path("cache")).ok();
-        println!("  {tools} tools, empty cache: {}", folder.tooljury(1, "scan tools.json --json"));
+        println!("  {tools} tools, a check: {}", folder.tooljury(5, "scan tools.json --json"));
+        println!("  the jury, with an empty cache: {}", folder.tooljury(1, SCAN));
         listing["tools"][4]["description"] =
             "Stores text at a path, in place of whatever was there.".into();
         folder.write("tools.json", &listing);
-        println!("  again, after one edit: {}", folder.tooljury(1, "scan tools.json --json"));
+        println!("  again, after one edit: {}", folder.tooljury(1, SCAN));
     }
 }
 

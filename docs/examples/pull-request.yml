@@ -1,4 +1,4 @@
-# Screens an MCP server on each pull request, with no key.
+# Checks an MCP server on each pull request, with no key.
 name: Tools
 on: pull_request
 

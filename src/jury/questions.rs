@@ -85,7 +85,7 @@ impl<'a> Questions<'a> {
     }
 
     /// For embedded judges, who are then asked what they find for a natural request, not what they would call.
-    pub fn as_search(self, is_search: bool) -> Self {
+    pub fn with_search(self, is_search: bool) -> Self {
         Self { is_search, ..self }
     }
 

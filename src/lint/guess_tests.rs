@@ -73,7 +73,10 @@ fn what_a_description_leaves_to_guess_is_found() {
         ),
         ("Extends a loan by a week. Call `find_slip` first.", "tool-unlisted"),
         ("Extends a loan by a week. Use the `send_mail` option to tell the member.", ""),
-        ("Supports the relevant processes and helps teams work efficiently.", "description-vague"),
+        (
+            "Looks after the loan in line with the usual procedure, so that things stay in order.",
+            "description-vague",
+        ),
         ("Bumps DUE_DT on CIRC_TXN per LN-POL.", "description-shorthand"),
         ("Extends a loan, and returns its URL and ISBN as JSON.", ""),
         ("Riverside Library: Renew loan.", "description-circular"),

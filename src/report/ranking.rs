@@ -14,6 +14,7 @@ use crate::suite::TYPED;
 const BANDS: [usize; 6] = [1, 2, 5, 15, 40, 129];
 
 const CHECKS: &str = "Checks";
+const ENGLISH_ONLY: &str = "its rules and judges read English only";
 
 #[derive(Serialize)]
 pub struct Ranking {
@@ -145,6 +146,7 @@ impl Entry {
             grade: score.grade.map(|grade| format!("{grade:?}")),
             provisional: score.provisional,
             tools: Some(score.tools.len()),
+            reason: report.is_beyond_its_judges().then(|| ENGLISH_ONLY.into()),
             league: Some(League { screening: true, ..league }),
             ..Self::default()
         }
@@ -201,7 +203,7 @@ impl From<&Report> for Entry {
             } else if !score.complete || score.value.is_none() {
                 Some("it is incomplete".into())
             } else {
-                report.is_beyond_its_judges().then(|| "its judges read English only".into())
+                report.is_beyond_its_judges().then(|| ENGLISH_ONLY.into())
             },
             league: Some(league),
             ..Self::default()

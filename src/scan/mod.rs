@@ -94,7 +94,7 @@ impl<'a> Scan<'a> {
         }
         let matcher = Matcher::new(surface, self.rubric.matching);
         self.jury
-            .poll(&self.questions(surface, suite).as_search(is_search), &matcher, self.console)
+            .poll(&self.questions(surface, suite).with_search(is_search), &matcher, self.console)
             .await
     }
 

@@ -62,7 +62,8 @@ fn a_baseline_keeps_the_tasks_that_still_hold_and_adds_the_rest() {
     let found = bench.run(&["compare", "a.json", "b.json", "--json"]).json();
     assert_eq!(
         found["tools"],
-        json!({"added": ["boost_heating"], "removed": ["set_temperature"], "changed": ["read_temperature"]})
+        json!({"added": ["boost_heating"], "removed": ["set_temperature"], "changed": ["read_temperature"],
+            "removed_parameters": {"read_temperature": ["room"]}})
     );
     assert_eq!(found["paired"]["tasks"], 16);
 }

@@ -9,6 +9,7 @@ mod audit;
 mod batch;
 mod cache;
 mod calibrate;
+mod check;
 #[cfg(unix)]
 mod client_config;
 #[cfg(unix)]

@@ -10,7 +10,7 @@ fn referring_to(target: &str) -> String {
     json!({"openapi": "3.0.3", "paths": {"/pets": {"post": {"summary": "Adds a pet.", "requestBody": body}}}}).to_string()
 }
 
-const PET: &str = "type: object\nproperties:\n  name: {type: string}\n  mother: {$ref: 'Pet.yaml'}";
+const PET: &str = "type: object\nproperties:\n  tag: {type: string}\n  mother: {$ref: 'Pet.yaml'}";
 
 #[test]
 fn findings_keep_the_file_and_line_that_they_came_from() {
@@ -21,7 +21,7 @@ fn findings_keep_the_file_and_line_that_they_came_from() {
     let defects =
         sandbox.run(&["lint", "spec/api.json", "--json"]).exits(0).json()["defects"].take();
     assert_eq!(defects[0]["location"], json!({"file": "common/Pet.yaml", "line": 3}));
-    assert_eq!(defects[0]["pointer"], "/inputSchema/properties/name");
+    assert_eq!(defects[0]["pointer"], "/inputSchema/properties/tag");
 }
 
 #[test]

@@ -36,9 +36,9 @@ fn only_verified_complete_and_comparable_reports_share_a_ranking() {
     assert_eq!(
         groups,
         [
+            r#"["Checks",[1]]"#,
             r#"["Grades, 2 to 4 tools",[1,1,3]]"#,
-            r#"["Grades, 2 to 4 tools",[1]]"#,
-            r#"["Screenings, 5 to 14 tools",[1]]"#
+            r#"["Grades, 2 to 4 tools",[1]]"#
         ]
     );
     assert_eq!(
@@ -71,5 +71,5 @@ fn a_screening_in_a_script_that_its_judges_do_not_read_is_not_ranked() {
         .run(&["scan", "tools.json", "--jury", "lexical", "-o", "r.json"])
         .exits(0);
     let ranking = sandbox.run(&["rank", "r.json", "--json"]).exits(0).json();
-    assert_eq!(strings(&ranking["unranked"], "reason"), ["its judges read English only"]);
+    assert_eq!(strings(&ranking["unranked"], "reason"), ["its rules and judges read English only"]);
 }

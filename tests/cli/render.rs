@@ -6,6 +6,7 @@ use crate::support::bench::{Bench, MUDDLE};
 use crate::support::gallery::{EXTENSIONS, gallery};
 use crate::support::{LIBRARY, Sandbox, strings};
 
+/// Under rubric 1.0, where embedded judges' ballots count.
 fn library() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("my api/tools.json", std::fs::read_to_string(LIBRARY).unwrap());
@@ -14,7 +15,7 @@ fn library() -> Sandbox {
         "[[waive]]\nrule = 'name-vague'\ntool = 'process'\nreason = 'Clients use it.'",
     );
     sandbox
-        .run(&["scan", "my api/tools.json", "--jury", "lexical", "--out", "report.json"])
+        .run(&["scan", "my api/tools.json", "--jury=lexical", "--rubric=1.0", "-o", "report.json"])
         .exits(0);
     sandbox
 }
@@ -88,6 +89,7 @@ fn sarif_points_at_the_line_and_keeps_its_fingerprints_when_lines_move() {
     let moved = sandbox.write("my api/tools.json", format!("\n\n{source}")).run(&[
         "lint",
         "my api/tools.json",
+        "--rubric=1.0",
         "-f",
         "sarif",
     ]);

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::support::http::{Server, status};
-use crate::support::{LIBRARY, Sandbox, assert_conforms, judges, repository, strings};
+use crate::support::{LIBRARY, REQUESTS, Sandbox, assert_conforms, judges, repository, strings};
 
 #[test]
 fn the_summary_says_what_a_maintainer_needs() {
@@ -92,7 +92,8 @@ fn a_failed_download_names_the_lexical_jury_and_swaps_nothing() {
     let sandbox = Sandbox::new()
         .with_variable("HF_ENDPOINT", &hub.url)
         .with_variable("HF_HUB_CACHE", "models");
-    let run = sandbox.with_variable("HF_HUB_OFFLINE", "").run(&["scan", LIBRARY]);
+    let run =
+        sandbox.with_variable("HF_HUB_OFFLINE", "").run(&["scan", LIBRARY, "--suite", REQUESTS]);
     run.fails(3, "cannot download sentence-transformers/all-MiniLM-L6-v2: HTTP 503")
         .says("--jury lexical");
 }
@@ -152,8 +153,9 @@ fn a_surfaces_text_cannot_drive_the_terminal() {
 
 #[test]
 #[ignore = "downloads the embedded models"]
-fn the_default_jury_is_five_embedded_judges_and_gives_the_published_result() {
-    let report = Sandbox::new().run(&["scan", LIBRARY, "--json"]).exits(0).json();
+fn the_embedded_jury_is_five_judges_and_gives_the_published_result() {
+    let report =
+        Sandbox::new().run(&["scan", LIBRARY, "--jury", "embedded", "--json"]).exits(0).json();
     assert_eq!(
         strings(&report["jury"]["judges"], "id"),
         ["bm25", "trigrams", "minilm", "e5", "cross-encoder"]
@@ -161,4 +163,13 @@ fn the_default_jury_is_five_embedded_judges_and_gives_the_published_result() {
     let published = std::fs::read(repository("results/library.embedded.json")).unwrap();
     let published: serde_json::Value = serde_json::from_slice(&published).unwrap();
     assert_eq!((&report["jury"], &report["score"]), (&published["jury"], &published["score"]));
+}
+
+#[test]
+#[ignore = "downloads the embedded models"]
+fn the_readmes_first_command_gives_a_report_with_ballots() {
+    let report =
+        Sandbox::new().run(&["scan", LIBRARY, "--suite", REQUESTS, "--json"]).exits(0).json();
+    assert_eq!(report["ballots"].as_array().unwrap().len(), 5 * 22);
+    assert!(report["score"]["search"]["within_five"].as_f64().unwrap() > 50.0);
 }

@@ -133,8 +133,8 @@ impl<'a> Parameter<'a> {
             "cursor",
             "page token",
         ];
-        const TEXT: &str = "city color comment content country description destination domain email message note notes \
-            password path phone prompt query search source text timezone title url username version";
+        const TEXT: &str = "city color comment content country description destination domain email label message note notes \
+            password path phone prompt query reason search source subject summary text timezone title topic url username version";
         let last = name.last().map_or("", String::as_str);
         let is_labelled = |at| {
             self.tool.description()[at + self.path.len()..]
@@ -145,6 +145,7 @@ impl<'a> Parameter<'a> {
             || (self.is("string") && words::is_among(last, TEXT))
             || (self.is("string") && last == "name" && !self.tool.only_reads())
             || (self.is("boolean") && (name.len() > 1 || self.tool.only_reads()))
+            || self.shape.text("format").is_some_and(|it| words::split(it).contains(&"date".into()))
             // What an id lacks is a form or a source, which `id::open` looks for.
             || (words::is_among(last, "id ids slug") && name.len() <= 2)
             || (1..=3).contains(&self.shape.properties().len())

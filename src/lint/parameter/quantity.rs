@@ -54,9 +54,11 @@ static KINDS: [Kind; 4] = [
 
 /// A count or a ratio has no unit, and "in" or "per" brings in one that no list knows.
 static NEEDS_NO_OTHER: Pattern = Pattern::new(
-    r"\b(?: number\sof | count | how\smany | units? | percent(?:age)? | ratio | factor | multiplier | fraction | relative | scale | points? | per\s\w+ | sampling
-        | in\s(?:whole\s)?[a-z]+s\s*(?:[.,;:()]|$) )\b | % | \b0(?:\.0)?\s?(?:-|to|and)\s?[12](?:\.0)?\b",
+    r"\b(?: number\sof | count | how\smany | units? | percent(?:age)? | ratio | factor | multiplier | fraction | relative | scale | points? | per\s\w+ | sampling )\b
+        | \bin\s(?:whole\s)?[a-z]+s\s*(?:[.,;:()]|$) | % | \b0(?:\.0)?\s?(?:-|to|and)\s?[12](?:\.0)?\b",
 );
+static ABOUT_MONEY: Pattern =
+    Pattern::new(r"\b(?:pa(?:y|id)|refund|charge|invoice|bill|money|funds|price)");
 /// There a size is in pixels.
 static ON_SCREEN: Pattern =
     Pattern::new(r"\b(?:window|viewport|screen|page|image|photo|chart|border|canvas)");
@@ -72,7 +74,9 @@ pub fn open(parameter: &Parameter, name: &[String]) -> Option<Open> {
     let is_it = |kind: &&Kind| {
         let is_noun = |word: &String| {
             words::is_among(word, kind.nouns)
-                || (parameter.is_required() && words::is_among(word, kind.doubtful_nouns))
+                || (words::is_among(word, kind.doubtful_nouns)
+                    && (parameter.is_required()
+                        || (word == "amount" && ABOUT_MONEY.is_in(tool.description()))))
         };
         name.last().is_some_and(is_noun)
             || (name.len() == 1 && opening.iter().any(is_noun))

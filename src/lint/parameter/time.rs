@@ -24,12 +24,10 @@ pub fn open(parameter: &Parameter, name: &[String]) -> Option<Open> {
             && name.iter().rev().nth(1).is_some_and(is_participle));
     let is_instant = (is_named && (is_text || parameter.is("integer")))
         || (is_text && IS_AN_INSTANT.is_in(parameter.about));
-    let is_open = is_instant
-        && !(is_text && parameter.has_form())
-        && !parameter.has(&["example", "examples"])
-        && ![parameter.about, parameter.tool.description(), &name.join(" ")]
-            .iter()
-            .any(|it| FORMAT.is_in(it))
-        && !SHOWS_A_VALUE.is_in(parameter.about);
+    let texts = [parameter.about, parameter.tool.description(), &name.join(" ")];
+    let is_shown = (is_text && parameter.has_form())
+        || parameter.has(&["example", "examples"])
+        || texts.iter().any(|it| FORMAT.is_in(it));
+    let is_open = is_instant && !is_shown && !SHOWS_A_VALUE.is_in(parameter.about);
     is_open.then_some(Open::TimeFormat)
 }

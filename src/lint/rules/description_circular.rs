@@ -29,7 +29,10 @@ fn check(tool: &Entry) -> Vec<Spot> {
         Substance::Missing | Substance::Filler => false,
     };
     let said = tool.wording.purpose.as_deref().unwrap_or(tool.description());
-    at("/description", is_circular.then(|| format!("{} adds nothing to the name", quoted(said))))
+    let has_more = tool.ruleset > Ruleset::V1 && tool.description().len() > 2 * said.len();
+    let rest = if has_more { ", and the rest is not about this tool in particular" } else { "" };
+    let evidence = || format!("{} adds nothing to the name{rest}", quoted(said));
+    at("/description", is_circular.then(evidence))
 }
 
 fn spells_out_name(tool: &Entry) -> bool {

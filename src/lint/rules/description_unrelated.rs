@@ -46,6 +46,7 @@ fn check(tool: &Entry) -> Vec<Spot> {
     let is_unrelated = is_note
         && name.len() > 1
         && !said.is_empty()
+        && !words::has_phrase(tool.description(), tool.label())
         && !names.flat_map(words::terms).any(is_said)
         && name.iter().all(|word| words::is_english(word))
         && tool.description().is_ascii()

@@ -7,12 +7,12 @@ pub static RULE: Rule = Rule {
     id: "field-undescribed",
     harm: Harm::Wording(0.5),
     severity: Severity::Note,
-    finds: "a parameter with a required field inside it that nothing explains",
+    finds: "a required parameter with a required field inside it that nothing explains",
     why: "A model has to fill it in, and has only its name to go by.",
     fix: "Describe the fields, or show the whole value in an example.",
     example: Some([
-        r#"{"name": "find_book", "inputSchema": {"type": "object", "properties": {"at": {"description": "A place.", "required": ["bay"], "properties": {"bay": {"type": "string"}}}}}}"#,
-        r#"{"name": "find_book", "inputSchema": {"type": "object", "properties": {"at": {"description": "A place.", "required": ["bay"], "properties": {"bay": {"description": "A letter from A to F."}}}}}}"#,
+        r#"{"name": "find_book", "inputSchema": {"type": "object", "required": ["at"], "properties": {"at": {"description": "A place.", "required": ["bay"], "properties": {"bay": {"type": "string"}}}}}}"#,
+        r#"{"name": "find_book", "inputSchema": {"type": "object", "required": ["at"], "properties": {"at": {"description": "A place.", "required": ["bay"], "properties": {"bay": {"description": "A letter from A to F."}}}}}}"#,
     ]),
     check: Check::EachTool(check),
     ..Rule::USUAL
@@ -25,6 +25,9 @@ fn check(tool: &Entry) -> Vec<Spot> {
         let Some(parameter) = tool.parameters.get(top).filter(|shape| is_explained(shape)) else {
             continue;
         };
+        if tool.ruleset > Ruleset::V1 && !tool.required.contains(top) {
+            continue;
+        }
         let prose = [parent, parameter].map(|shape| shape.text("description").unwrap_or_default());
         let is_told = |name: &str| {
             names_as_code(tool.description(), name)

@@ -32,10 +32,10 @@ mod tests {
 
     #[test]
     fn an_enum_speaks_for_itself() {
-        let properties = json!({"id": {"type": "string"}, "unit": {"enum": ["cm"]}, "day": {"description": "A date."}});
+        let properties = json!({"q": {"type": "string"}, "unit": {"enum": ["cm"]}, "day": {"description": "A date."}});
         assert_eq!(
             found(&RULE, json!([{"name": "a", "inputSchema": {"properties": properties}}])),
-            ["a /inputSchema/properties/id"]
+            ["a /inputSchema/properties/q"]
         );
     }
 }

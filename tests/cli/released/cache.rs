@@ -78,8 +78,10 @@ fn a_run_of_many_skips_a_complete_report_and_finishes_an_incomplete_one() {
 fn a_saved_model_written_suite_gives_the_same_scan() {
     let sandbox = with_cache();
     let scan = "scan inputs/tools.json --judges judges.toml --suite suite-model.json --max-cost 0";
+    let old = sandbox.json("scan-models.json");
+    assert_same_scan(&json_of(&sandbox, &format!("{scan} --rubric 1.0")), &old);
     let new = json_of(&sandbox, scan);
-    assert_same_scan(&new, &sandbox.json("scan-models.json"));
+    assert_eq!(new["ballots_hash"], old["ballots_hash"]);
     assert!(
         new["score"]["provisional_reasons"].to_string().contains("11 generated tasks not checked")
     );

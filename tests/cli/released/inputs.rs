@@ -11,7 +11,10 @@ fn a_snapshot_and_a_saved_suite_give_the_same_scan() {
     for (suite, old) in
         [("suite-template.json", "scan-embedded.json"), ("suite-typed.yaml", "scan-typed.json")]
     {
-        let new = json_of(&sandbox, &format!("scan surface.json --jury lexical --suite {suite}"));
+        let new = json_of(
+            &sandbox,
+            &format!("scan surface.json --rubric 1.0 --jury lexical --suite {suite}"),
+        );
         assert_same_scan(&new, &sandbox.json(old));
     }
 }
@@ -26,7 +29,7 @@ fn the_same_seed_writes_the_same_templates() {
 #[test]
 fn waivers_waive_the_same_findings() {
     let sandbox = samples();
-    let new = json_of(&sandbox, "lint inputs/tools.json --waivers waivers.toml");
+    let new = json_of(&sandbox, "lint inputs/tools.json --rubric 1.0 --waivers waivers.toml");
     assert_eq!(new["defects"], sandbox.json("lint.json")["defects"]);
     let mut reasons = strings(&new["defects"], "waived");
     reasons.retain(|reason| reason != "null");
@@ -40,7 +43,9 @@ fn waivers_waive_the_same_findings() {
 #[test]
 fn a_manifest_names_the_same_scans() {
     let sandbox = samples();
-    let scans = json_of(&sandbox, "scan --manifest manifest.toml --jury lexical")["scans"].take();
+    let scans =
+        json_of(&sandbox, "scan --manifest manifest.toml --rubric 1.0 --jury lexical")["scans"]
+            .take();
     let scores = scans.as_array().unwrap().iter().map(|it| json!([it["name"], it["score"]]));
     assert_eq!(
         Value::from_iter(scores),
@@ -52,7 +57,7 @@ fn a_manifest_names_the_same_scans() {
 /// The settings of the language models are in the cache's keys, and tested there.
 #[test]
 fn an_embedded_judges_own_thresholds_apply() {
-    let scan = "scan inputs/tools.json --judges judges.toml --jury strict --suite suite-typed.yaml";
+    let scan = "scan inputs/tools.json --rubric 1.0 --judges judges.toml --jury strict --suite suite-typed.yaml";
     let report = json_of(&samples(), scan);
     assert_eq!(strings(&report["ballots"], "tool"), ["null"; 4]);
     assert_eq!(report["score"]["value"], 51.428571);

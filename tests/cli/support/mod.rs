@@ -19,6 +19,7 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 pub const LIBRARY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tasks/library/tools.json");
+pub const REQUESTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tasks/library/requests.yaml");
 pub const THERMOSTAT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tasks/thermostat/tools.json");
 
 /// TOOLJURY_TEST_BINARY names a release build, for the tests that would be slow without one.
