@@ -76,7 +76,7 @@ await visit("site/index.html", async (page) => {
 });
 
 await visit("large.html", async (page) => {
-  assert.equal(await page.locator(".tool").count(), 1001);
+  assert.equal(await page.locator(".tool").count(), 1000);
   await page.getByLabel("Search tools").fill("_shelf987");
   assert.equal((await shownTools(page)).length, 1);
   await page.locator(".tool:visible > summary").click();

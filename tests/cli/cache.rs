@@ -134,8 +134,9 @@ fn the_cache_can_be_inspected_cleared_and_replaced_when_damaged() {
 #[ignore = "downloads the embedded models"]
 fn embeddings_are_kept_and_change_no_ballot() {
     let sandbox = crate::support::Sandbox::new();
-    let scan =
-        || sandbox.run(&["scan", THERMOSTAT, "--json"]).exits(0).json()["ballots_hash"].take();
+    let scan = || {
+        sandbox.run(&["scan", THERMOSTAT, "--jury=embedded", "--json"]).exits(0).json()["ballots_hash"].take()
+    };
     let held = || sandbox.run(&["cache", "--json"]).json()["models"].take();
     let (first, after_first) = (scan(), held());
     assert_eq!(after_first.as_array().unwrap().len(), 3);

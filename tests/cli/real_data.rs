@@ -187,7 +187,10 @@ fn four_shards_give_the_scores_of_one_run() {
     parts.sort();
     assert_eq!(whole, parts);
     let unranked = sandbox.run(&["rank", "parts", "--json"]).exits(0).json()["unranked"].take();
-    assert_eq!(crate::support::strings(&unranked, "reason"), ["its judges read English only"; 2]);
+    assert_eq!(
+        crate::support::strings(&unranked, "reason"),
+        ["its rules and judges read English only"; 2]
+    );
 }
 
 #[test]

@@ -268,7 +268,15 @@ fn removed_parameters(a: &Stored, b: &Stored) -> IndexMap<String, Vec<String>> {
 
 fn grave_findings_only_in(this: &Report, that: &Report) -> Vec<Defect> {
     let known: HashSet<_> = that.defects.iter().map(identity).collect();
-    let is_new = |it: &&Defect| it.severity <= Severity::Warning && !known.contains(&identity(it));
+    let errors = that.defects.iter().filter(|it| it.severity == Severity::Error);
+    let errors: HashSet<_> = errors.map(|it| (&it.tool, &it.pointer)).collect();
+    let is_new = |it: &&Defect| match it.severity {
+        _ if known.contains(&identity(it)) => false,
+        Severity::Error => true,
+        // A poor description where there was none is progress.
+        Severity::Warning => !errors.contains(&(&it.tool, &it.pointer)),
+        Severity::Note => false,
+    };
     this.defects.iter().filter(is_new).cloned().collect()
 }
 
