@@ -15,6 +15,11 @@ inputs:
     description: The most that language models may cost, in US dollars.
   baseline:
     description: An earlier report. Its tasks are reused, and a real drop fails the step. Between two checks, a new warning or error does.
+  max-drop:
+    description: With a baseline, fail when the score on the common tasks falls by more than this many points. Empty turns it off.
+    default: "10"
+  suite:
+    description: Your own cases, as YAML, JSON, JSONL or CSV. One that must pass and does not fails the step.
   fail-under:
     description: Fail when the score is below this.
   fail-on:
@@ -93,6 +98,8 @@ runs:
         INPUT_JURY: ${{ inputs.jury }}
         INPUT_MAX_COST: ${{ inputs.max-cost }}
         INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_MAX_DROP: ${{ inputs.max-drop }}
+        INPUT_SUITE: ${{ inputs.suite }}
         INPUT_FAIL_UNDER: ${{ inputs.fail-under }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_ARGS: ${{ inputs.args }}

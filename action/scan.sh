@@ -23,6 +23,8 @@ option --max-cost "${INPUT_MAX_COST:-}"
 option --fail-under "${INPUT_FAIL_UNDER:-}"
 option --fail-on "${INPUT_FAIL_ON:-}"
 if [ -n "${INPUT_BASELINE:-}" ]; then arguments+=("--baseline=$INPUT_BASELINE" --fail-on-regression); fi
+if [ -n "${INPUT_BASELINE:-}" ]; then option --max-drop "${INPUT_MAX_DROP-10}"; fi
+option --suite "${INPUT_SUITE:-}"
 words "${INPUT_ARGS:-}"
 # Under a name of its own, since the baseline may be the last run's report.
 fresh="$folder/fresh.json"

@@ -77,7 +77,8 @@ impl Suite {
     /// # Errors
     /// When they are malformed, or expect a tool that `surface` lacks.
     pub fn from_bytes(bytes: &[u8], surface: &Surface) -> Result<Self, Error> {
-        suite::parse(Document::parse("suite".into(), bytes.to_vec())?, surface).map(Self)
+        let document = Document::parse("suite".into(), bytes.to_vec())?;
+        suite::parse(document, surface, &mut Vec::new()).map(Self)
     }
 
     /// Tasks from templates, for judges that do not fill in arguments. Each hides the field that it
@@ -134,6 +135,13 @@ pub fn score(
         return Err(Error::input(
             "templated tasks are only for judges that do not fill in arguments",
         ));
+    }
+    if let Some(task) = suite.tasks.iter().find(|task| task.has_context() || task.has_turns()) {
+        let id = text::clip(&task.id, 80);
+        let cause = format!(
+            "task `{id}` has context or several turns, and a `Judge` gets only the request"
+        );
+        return Err(Error::input(cause).fix("use the `command` provider of `tooljury scan`"));
     }
     let declared = surface.positions();
     if let Some(name) = suite

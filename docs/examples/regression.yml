@@ -19,6 +19,7 @@ jobs:
           source: openapi.yaml
           judges: judges.toml
           baseline: tooljury-baseline.json
+          max-drop: "10"
           max-cost: "1.00"
         env:
           OPENROUTER_API_KEY: ${{ secrets.OPENROUTER_API_KEY }}

@@ -37,6 +37,18 @@ pub fn check_floor(score: f64, floor: Option<f64>, console: &Console) -> Exit {
     Exit::GateFailed
 }
 
+pub fn check_must_pass(report: &Report, console: &Console) -> Exit {
+    let failed = &report.score.must_pass_failed;
+    for task in report.suite.tasks.iter().filter(|task| task.must_pass && failed.contains(&task.id))
+    {
+        let (id, request) = (text::clip(&task.id, 80), text::clip(&task.request, 120));
+        console.say(text::inert(&format!(
+            "Task `{id}` must pass, and most kept judges failed it: \"{request}\""
+        )));
+    }
+    if failed.is_empty() { Exit::Done } else { Exit::GateFailed }
+}
+
 /// Says what is missing, if anything is.
 pub fn is_complete(report: &Report, console: &Console) -> bool {
     for judge in report.score.judges.iter().filter(|judge| judge.missing > 0) {

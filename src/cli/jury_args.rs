@@ -6,7 +6,7 @@ use crate::base::{Console, Result};
 use crate::jury::{Config, Jury};
 use crate::model::RunOptions;
 use crate::report::Stored;
-use crate::scan::{Scan, Tasks};
+use crate::scan::Scan;
 use crate::score::{Rubric, rubric};
 use crate::suite::{MIN_TASKS, MIN_TASKS_PER_TOOL, Plan, Suite};
 use crate::surface::Surface;
@@ -143,8 +143,7 @@ impl SizeArgs {
 
 impl PlanArgs {
     /// Typed tasks are read first, so that a slip in them costs no request.
-    pub fn generated(&self, surface: &Surface, console: &Console) -> Result<Tasks<'static>> {
-        let typed = self.add_tasks.as_deref().map(|path| Suite::read(path, surface, console));
-        typed.transpose().map(Tasks::Generated)
+    pub fn added(&self, surface: &Surface, console: &Console) -> Result<Option<Suite>> {
+        self.add_tasks.as_deref().map(|path| Suite::read(path, surface, console)).transpose()
     }
 }

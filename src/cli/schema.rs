@@ -4,12 +4,14 @@ use super::output;
 use crate::base::{Exit, Result};
 use crate::opt_in::{pact, probe};
 use crate::report::{Report, kind};
+use crate::suite;
 
 type Generate = fn() -> Schema;
 
 /// Those that are published in `schema/`, by the name of the format that each describes.
-const SCHEMAS: [(&str, Generate); 5] = [
+const SCHEMAS: [(&str, Generate); 6] = [
     (kind::SCAN, || schema_for!(Report)),
+    ("agent-tool-suite", || schema_for!(suite::Written)),
     (kind::PROBE, || schema_for!(probe::report::ProbeReport)),
     (kind::FINGERPRINT, || schema_for!(pact::fingerprint::Fingerprint)),
     ("agent-pact", || schema_for!(pact::file::Written)),

@@ -1,5 +1,7 @@
 //! One judge's answer to one task, and how a model's reply becomes one.
 
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -10,7 +12,7 @@ use crate::model::{Call, Ending, Failure, Reply, Usage};
 use crate::suite::{MatchRules, Matcher, Task};
 
 const KEPT_TEXT: usize = 400;
-const KEPT_FURTHER_CALLS: usize = 16;
+pub(super) const KEPT_FURTHER_CALLS: usize = 16;
 /// Arguments sit a few levels down in a report, which has to stay readable.
 const MAX_ARGUMENT_DEPTH: usize = 64;
 
@@ -40,6 +42,9 @@ pub struct Ballot {
     /// Calls after the first. Under rubric 2.0, one that may change something makes the ballot `unwanted`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub further_calls: Vec<FurtherCall>,
+    /// In a task of several turns, the look-ups and steps before the call in `tool`. Each was given its canned result.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier_calls: Vec<FurtherCall>,
     /// The tools that an embedded judge found for a natural request under rubric 2.0: at most five, the best first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ranked: Option<Vec<String>>,
@@ -51,7 +56,7 @@ pub struct Ballot {
     pub cached: bool,
 }
 
-/// A call after the first in one reply.
+/// A call besides the one in a ballot's `tool`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct FurtherCall {
     /// The name that was called, declared or not.
@@ -104,33 +109,30 @@ impl Outcome {
 }
 
 /// SHA-256 of what the ballots say, whatever their order and whatever else is noted on them.
-pub fn ballots_hash(ballots: &[Ballot], rules: MatchRules) -> String {
+pub fn ballots_hash(ballots: &[Ballot], tasks: &[Task], rules: MatchRules) -> String {
     #[derive(Serialize)]
     #[serde(untagged)]
-    enum Row<A, B, C> {
+    enum Row<A, B, C, D> {
         One(A),
         Several(B),
         Search(C),
+        Turns(D),
     }
+    let strict = tasks.iter().filter(|task| task.has_turns() || !task.forbid.is_empty());
+    let strict: HashSet<_> = strict.map(|task| &task.id).collect();
     let mut sorted = Vec::from_iter(ballots);
     sorted.sort_by_key(|ballot| (&ballot.judge, &ballot.task, ballot.repeat));
     let rows = sorted.into_iter().map(|it| {
-        let Ballot { judge, task, repeat, status, tool, arguments, further_calls, .. } = it;
-        if let Some(ranked) = &it.ranked {
-            return Row::Search((
-                judge,
-                task,
-                repeat,
-                status,
-                tool,
-                arguments,
-                further_calls,
-                ranked,
-            ));
-        }
-        match rules == MatchRules::V1 || further_calls.is_empty() {
-            true => Row::One((judge, task, repeat, status, tool, arguments)),
-            false => Row::Several((judge, task, repeat, status, tool, arguments, further_calls)),
+        let Ballot { judge, task, repeat, status, tool, arguments, ranked, .. } = it;
+        let (further, earlier) = (&it.further_calls, &it.earlier_calls);
+        if !earlier.is_empty() {
+            Row::Turns((judge, task, repeat, status, tool, arguments, further, ranked, earlier))
+        } else if ranked.is_some() {
+            Row::Search((judge, task, repeat, status, tool, arguments, further, ranked))
+        } else if !further.is_empty() && (rules == MatchRules::V2 || strict.contains(task)) {
+            Row::Several((judge, task, repeat, status, tool, arguments, further))
+        } else {
+            Row::One((judge, task, repeat, status, tool, arguments))
         }
     });
     digest::of_json(&Vec::from_iter(rows))
@@ -164,6 +166,7 @@ impl Ballot {
             reason: None,
             text: None,
             further_calls: Vec::new(),
+            earlier_calls: Vec::new(),
             ranked: None,
             usage: None,
             cached: false,
@@ -190,41 +193,9 @@ impl Ballot {
         Self { outcome, reason: self.reason.or(wrong_argument), ..self }
     }
 
-    /// What its answer earns and, when the arguments are wrong, the first thing wrong with them.
-    pub fn outcome_under(&self, task: &Task, matcher: &Matcher) -> (Outcome, Option<String>) {
-        let is_accepted = task.expect.accepts(self.tool.as_deref());
-        let outcome = match (self.status, &task.expect.tool, &self.tool) {
-            (Status::Missing, ..) => Outcome::Unscored,
-            (Status::Malformed, ..) => Outcome::Malformed,
-            _ if is_accepted => Outcome::Right,
-            (_, None, _) => Outcome::Unwanted,
-            (_, _, None) => Outcome::Declined,
-            _ => Outcome::WrongTool,
-        };
-        if let Some(excess) = self.excess(matcher).filter(|_| outcome == Outcome::Right) {
-            return (Outcome::Unwanted, Some(excess));
-        }
-        let call =
-            self.tool.as_ref().zip(self.arguments.as_ref()).filter(|_| outcome == Outcome::Right);
-        let fault = call.and_then(|(tool, given)| matcher.fault(&task.expect, tool, given));
-        (if fault.is_some() { Outcome::WrongArguments } else { outcome }, fault)
-    }
-
-    /// What the reply did besides its first call, that may change something.
-    fn excess(&self, matcher: &Matcher) -> Option<String> {
-        let may_change =
-            |call: &&FurtherCall| !matcher.tool(&call.tool).is_some_and(|tool| tool.only_reads());
-        let change = self.further_calls.iter().find(may_change).map(|call| {
-            format!("it also called `{}`, which may change something", text::clip(&call.tool, 80))
-        });
-        // Later ones are not recorded, and so cannot be cleared.
-        let flood = (self.further_calls.len() >= KEPT_FURTHER_CALLS)
-            .then(|| format!("it made more than {KEPT_FURTHER_CALLS} calls"));
-        change.or(flood).filter(|_| matcher.rules == MatchRules::V2)
-    }
-
     fn read(&mut self, reply: &Reply, matcher: &Matcher) -> Result<(), String> {
-        (self.usage, self.ranked) = (reply.usage, reply.ranked.clone());
+        self.usage = self.usage.into_iter().chain(reply.usage).reduce(|a, b| a + b);
+        self.ranked = reply.ranked.clone();
         let said = reply.visible_text();
         self.text = Some(text::clip(said.unwrap_or(&reply.text), KEPT_TEXT))
             .filter(|text| !text.is_empty());
@@ -261,7 +232,7 @@ impl Ballot {
     }
 }
 
-fn arguments_of(call: &Call) -> Option<Map<String, Value>> {
+pub(super) fn arguments_of(call: &Call) -> Option<Map<String, Value>> {
     call.parsed_arguments().filter(|arguments| {
         arguments.values().all(|value| document::depth(value) < MAX_ARGUMENT_DEPTH)
     })
@@ -341,9 +312,31 @@ mod tests {
             assert_eq!(cast(further, MatchRules::V2).outcome, Outcome::Unwanted, "{further:?}");
             assert_eq!(cast(further, MatchRules::V1).outcome, Outcome::Right);
         }
-        let hash = |further, rules| ballots_hash(&[cast(further, rules)], rules);
+        let hash = |further, rules| ballots_hash(&[cast(further, rules)], &[], rules);
         assert_ne!(hash(&["peek"], MatchRules::V2), hash(&["erase"], MatchRules::V2));
         assert_eq!(hash(&["peek"], MatchRules::V1), hash(&[], MatchRules::V2));
+    }
+
+    #[test]
+    fn a_forbidden_call_is_wrong_under_either_rubric_even_if_it_only_reads() {
+        let surface = Surface::for_test(json!([{"name": "print"}, {"name": "get_log"}]));
+        let task = json!({"id": "t", "request": "r", "expect": {"tool": "print"}, "forbid": ["*"]});
+        let tasks: [Task; 1] = [serde_json::from_value(task).unwrap()];
+        for rules in [MatchRules::V1, MatchRules::V2] {
+            let cast = |calls: &[(&str, Value)]| {
+                let matcher = Matcher::new(&surface, rules);
+                let ballot = Ballot::blank("j", &tasks[0], 0).answer(
+                    &calling(calls),
+                    true,
+                    &tasks[0],
+                    &matcher,
+                );
+                (ballot.outcome, ballots_hash(&[ballot], &tasks, rules))
+            };
+            let calls = [("print", json!({})), ("get_log", json!({}))];
+            let (alone, both) = (cast(&calls[..1]), cast(&calls));
+            assert!((alone.0, both.0) == (Outcome::Right, Outcome::Unwanted) && alone.1 != both.1);
+        }
     }
 
     #[test]

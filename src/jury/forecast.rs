@@ -59,10 +59,14 @@ impl Jury {
         let of_model = |(id, client): (&str, &Client)| {
             let (mut sizes, mut cached) = (Vec::new(), 0);
             if self.judges.iter().any(|judge| judge.id == id) {
-                for (_, request) in questions.prompts(client).requests() {
+                for (task, request) in questions.prompts(client).requests() {
+                    let task = &questions.tasks[task];
+                    // One look-up is likely where some are allowed.
+                    let turns =
+                        task.expect.steps.len().max(1 + usize::from(!task.allow.is_empty()));
                     match client.has_reply(request) {
                         true => cached += 1,
-                        false => sizes.push(request.size()),
+                        false => sizes.extend(std::iter::repeat_n(request.size(), turns)),
                     }
                 }
             }

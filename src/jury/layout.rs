@@ -60,6 +60,14 @@ impl WindowPolicy {
         Some(Self { max_tools, max_tokens, neighbours: NEIGHBOURS, orders: MOST_ORDERS })
     }
 
+    /// With room for so many more tokens and bytes beside the tools.
+    pub fn leaving(self, tokens: usize, bytes: usize) -> Self {
+        Self {
+            max_tokens: self.max_tokens.saturating_sub(tokens + bytes / BYTES_PER_TOKEN),
+            ..self
+        }
+    }
+
     /// The windows, each with its tasks. `subjects` has the tool that each task has to be shown.
     pub fn windows(
         &self,

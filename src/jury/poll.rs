@@ -1,14 +1,15 @@
-//! Asking every judge every task, one task a request.
+//! Asking every judge every task, each in a conversation of its own.
 
 use std::collections::BTreeSet;
 
 use futures_util::future::try_join_all;
 
+use super::conversation::Conversation;
 use super::integrity::Suspicion;
 use super::{Ballot, Judge, JudgeRecord, Jury, JuryRecord, Questions, Supplied};
 use crate::base::text::count;
 use crate::base::{Console, Result};
-use crate::model::{Failure, without_folder};
+use crate::model::{Answers, Failure, without_folder};
 use crate::suite::Matcher;
 
 impl Jury {
@@ -44,42 +45,47 @@ impl Judge {
         console: &Console,
     ) -> Result<Vec<Ballot>> {
         let prompts = questions.prompts(&self.client);
-        let (tasks, requests): (Vec<_>, Vec<_>) = prompts.requests().unzip();
-        let bar = console.steps(&self.id, requests.len());
-        let answers = self.client.ask_all(&requests, &bar, console).await?;
-        let mut answers = Vec::from_iter(itertools::izip!(tasks, requests, answers));
-        answers.sort_unstable_by_key(|(task, request, _)| (*task, request.repeat));
-
-        let suspicion =
-            Suspicion::of(answers.iter().filter_map(|(.., it)| Some(&it.as_ref().ok()?.reply)));
-        let (mut ballots, mut served_models) = (Vec::with_capacity(answers.len()), BTreeSet::new());
-        for (task, request, mut answer) in answers {
-            let task = &questions.tasks[task];
-            if let Some(doubt) =
-                answer.as_ref().ok().and_then(|it| suspicion.doubt(request.prepared, &it.reply))
-            {
-                self.client.forget(request);
-                answer = Err(Failure::new(doubt));
-            }
-            let mut ballot = Ballot::blank(&self.id, task, request.repeat);
-            if let Ok(answer) = &mut answer {
-                answer.reply.calls.iter_mut().for_each(|call| prompts.restore(call, task.view));
-                served_models.extend(answer.reply.served_model.take());
-                record.settings.sampling = answer.reply.settings.clone();
-                ballot.cached = answer.is_cached;
-                if answer.reply.is_one_of_many {
+        let start =
+            |it: (usize, _)| Conversation::new(&self.id, it, &questions.tasks[it.0], matcher);
+        let mut open = Vec::from_iter(prompts.requests().map(start));
+        let (mut ended, mut served_models) = (Vec::with_capacity(open.len()), BTreeSet::new());
+        // Turn by turn, so that a batch API gets all the requests of a turn at once.
+        while !open.is_empty() {
+            let mut answers = self.answers(&open, console).await?;
+            for reply in answers.iter_mut().flatten().map(|answer| &mut answer.reply) {
+                served_models.extend(reply.served_model.take());
+                record.settings.sampling = reply.settings.clone();
+                if reply.is_one_of_many {
                     record.supplied = Some(Supplied::InBatches);
                 }
             }
-            ballots.push(ballot.answer(
-                &answer.map(|it| it.reply),
-                record.fills_arguments,
-                task,
-                matcher,
-            ));
+            for (mut it, answer) in std::mem::take(&mut open).into_iter().zip(answers) {
+                match it.take(answer, &prompts, &self.client) {
+                    true => open.push(it),
+                    false => ended.push((it.position, it.ballot)),
+                }
+            }
         }
+        ended.sort_unstable_by_key(|(task, ballot)| (*task, ballot.repeat));
         record.served_models = served_models.iter().map(|model| without_folder(model)).collect();
-        (record.adaptations, record.spent) = (prompts.adapted.adaptations, self.client.spending());
-        Ok(ballots)
+        record.adaptations.clone_from(&prompts.adapted.adaptations);
+        record.spent = self.client.spending();
+        Ok(ended.into_iter().map(|(_, ballot)| ballot).collect())
+    }
+
+    /// The next reply in each conversation, unless it shows that the server did not read the request.
+    async fn answers(&self, open: &[Conversation<'_>], console: &Console) -> Result<Answers> {
+        let requests = Vec::from_iter(open.iter().map(Conversation::request));
+        let bar = console.steps(&self.id, requests.len());
+        let mut answers = self.client.ask_all(&requests, &bar, console).await?;
+        let suspicion = Suspicion::of(answers.iter().flatten().map(|it| &it.reply));
+        for (request, answer) in requests.into_iter().zip(&mut answers) {
+            let reply = answer.as_ref().ok().map(|it| &it.reply);
+            if let Some(doubt) = reply.and_then(|reply| suspicion.doubt(request.prepared, reply)) {
+                self.client.forget(request);
+                *answer = Err(Failure::new(doubt));
+            }
+        }
+        Ok(answers)
     }
 }

@@ -2,18 +2,24 @@
 
 use std::collections::HashMap;
 
+use indexmap::IndexSet;
 use serde_json::json;
 
 use super::Jury;
 use super::layout::{Arrangement, Layout};
 use crate::model::dialect::Adapted;
 use crate::model::{Call, Client, Message, Prepared, Prompt, Request, ToolSpec, View};
+use crate::suite::context::Context;
 use crate::suite::{Suite, Task};
 use crate::surface::Surface;
 
 pub const INSTRUCTIONS: &str = "You are an assistant with tools. If one of them does what the user asks, \
 call it now, once, with the values that the user gave. If none does, or the user left out a value \
 that it requires, say so briefly and call nothing.";
+/// In place of those, for a task in which a judge is given results.
+const IN_TURNS: &str = "You are an assistant with tools. Do what the user asks by calling them, with \
+the values that the user gave. You get each call's result before you go on, so you may look up what \
+you need. If no tool does it, or the user left out a value that you cannot look up, say so briefly.";
 /// Where a task hides the tools' names, each is called this and its position.
 const CODE_NAME: &str = "tool_";
 
@@ -24,6 +30,8 @@ pub struct Questions<'a> {
     is_search: bool,
     /// For each task.
     messages: Vec<Vec<Message>>,
+    /// The distinct system prompts, and for each task the position of its own.
+    systems: (IndexSet<String>, Vec<usize>),
     /// The callable tools, before any adaptation.
     tools: Vec<ToolSpec>,
     /// The same under code names, for each view that hides a part of them.
@@ -35,8 +43,10 @@ pub struct Questions<'a> {
 pub(super) struct Prompts<'a> {
     questions: &'a Questions<'a>,
     pub adapted: Adapted,
-    /// By arrangement and view.
-    prepared: HashMap<(usize, View), Prepared>,
+    /// By arrangement, view and system prompt.
+    prepared: HashMap<(usize, View, usize), Prepared>,
+    /// For each task.
+    messages: Vec<Vec<Message>>,
 }
 
 pub(super) fn prompt(tools: Vec<ToolSpec>) -> Prompt {
@@ -72,16 +82,28 @@ impl<'a> Questions<'a> {
                     view.texts_for(&callable, tasks).into_iter().enumerate().map(coded).collect(),
                 )
             });
-        let arrangements = match window {
+        let (mut systems, instructions) = (IndexSet::new(), surface.quoted_instructions());
+        let conversation = |task: &Task| {
+            let Context { system, mut turns } = Context::of(task);
+            let own = String::from_iter(system.iter().map(|part| format!("\n\n{part}")));
+            let first = if task.has_turns() { IN_TURNS } else { INSTRUCTIONS };
+            turns.push(Message::user(&task.request));
+            (systems.insert_full(format!("{first}{instructions}{own}")).0, turns)
+        };
+        let (system_of, messages): (Vec<_>, Vec<Vec<_>>) = tasks.iter().map(conversation).unzip();
+        let context = tasks.iter().zip(&system_of).zip(&messages).map(|((task, system), turns)| {
+            let all = systems[*system].len() + turns.iter().map(Message::size).sum::<usize>();
+            all.saturating_sub(INSTRUCTIONS.len() + task.request.len())
+        });
+        let arrangements = match window.map(|it| it.leaving(0, context.max().unwrap_or(0))) {
             Some(window) => window.place(&tools, &Vec::from_iter(tasks.iter().map(subject)), seed),
             None => vec![Arrangement {
                 tools: (0..tools.len()).collect(),
                 tasks: (0..tasks.len()).collect(),
             }],
         };
-        let messages = tasks.iter().map(|task| vec![Message::user(&task.request)]).collect();
-        let hidden = hidden.collect();
-        Self { tasks, seed, repeats, is_search: false, messages, tools, hidden, arrangements }
+        let (hidden, systems, is_search) = (hidden.collect(), (systems, system_of), false);
+        Self { tasks, seed, repeats, is_search, messages, systems, tools, hidden, arrangements }
     }
 
     /// For embedded judges, who are then asked what they find for a natural request, not what they would call.
@@ -97,16 +119,25 @@ impl<'a> Questions<'a> {
     pub(super) fn prompts(&self, client: &Client) -> Prompts<'_> {
         let (adapted, mut prepared) = (client.adapt(&self.tools), HashMap::new());
         for (index, arrangement) in self.arrangements.iter().enumerate() {
-            for view in arrangement.tasks.iter().map(|task| self.tasks[*task].view) {
-                prepared.entry((index, view)).or_insert_with(|| {
+            for &task in &arrangement.tasks {
+                let (view, system) = (self.tasks[task].view, self.systems.1[task]);
+                prepared.entry((index, view, system)).or_insert_with(|| {
                     let all = self.hidden.get(&view).unwrap_or(&adapted.tools);
                     let shown = arrangement.tools.iter().map(|tool| all[*tool].clone()).collect();
                     let is_search = self.is_search && view.is_full();
-                    client.prepare(Prompt { view, is_search, ..prompt(shown) })
+                    let system = self.systems.0[system].clone();
+                    client.prepare(Prompt { system, view, is_search, ..prompt(shown) })
                 });
             }
         }
-        Prompts { questions: self, adapted, prepared }
+        let sent = |turn: &Message| {
+            let mut turn = turn.clone();
+            turn.calls.iter_mut().for_each(|call| adapted.apply(call));
+            client.turns(turn)
+        };
+        let messages =
+            self.messages.iter().map(|all| all.iter().flat_map(sent).collect()).collect();
+        Prompts { questions: self, adapted, prepared, messages }
     }
 }
 
@@ -114,12 +145,12 @@ impl Prompts<'_> {
     /// Each request, with the position of its task. Those with one prompt stand together, because a
     /// local server keeps only its latest prefix.
     pub fn requests(&self) -> impl Iterator<Item = (usize, Request<'_>)> {
-        let Questions { tasks, messages, arrangements, repeats, .. } = self.questions;
+        let Questions { tasks, systems, arrangements, repeats, .. } = self.questions;
         let placed = arrangements.iter().enumerate();
         let placed = placed.flat_map(|(index, it)| it.tasks.iter().map(move |task| (index, *task)));
         placed.flat_map(move |(index, task)| {
-            let (prepared, messages) =
-                (&self.prepared[&(index, tasks[task].view)], &messages[task]);
+            let prepared = &self.prepared[&(index, tasks[task].view, systems.1[task])];
+            let messages = &self.messages[task];
             (0..*repeats).map(move |repeat| (task, Request { prepared, messages, repeat }))
         })
     }

@@ -21,6 +21,8 @@ pub struct Entry<'a> {
     tool: &'a Tool,
     pub ruleset: Ruleset,
     pub wording: Wording,
+    /// Those of its server, which may settle a unit or a format for all tools at once.
+    pub instructions: &'a str,
     /// The top-level parameters, with every branch of their unions.
     pub parameters: IndexMap<&'a str, Shape<'a>>,
     pub required: IndexSet<&'a str>,
@@ -41,6 +43,7 @@ impl<'a> Entry<'a> {
         if ruleset > Ruleset::V1 {
             let sources = Arc::new(Sources::of(&all));
             all.par_iter_mut().for_each(|entry| {
+                entry.instructions = &surface.instructions;
                 entry.id_sources = Arc::clone(&sources);
                 let open = |(at, it)| Some((at, parameter::open(&it)?));
                 entry.open = entry.all_parameters().enumerate().filter_map(open).collect();
@@ -59,6 +62,7 @@ impl<'a> Entry<'a> {
             tool,
             ruleset,
             wording,
+            instructions: "",
             required: root.required(),
             id_sources: Arc::default(),
             open: Vec::new(),

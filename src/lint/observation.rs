@@ -9,7 +9,7 @@ use super::entry::place;
 use super::rule::Finding;
 use crate::jury::{Ballot, JuryRecord, Outcome};
 use crate::suite::check::{Marks, Question};
-use crate::suite::{Matcher, Mistake, Task, path};
+use crate::suite::{Leeway, Matcher, Mistake, Task, path};
 use crate::surface::Surface;
 
 /// A tool draws another's calls when it gets this share of them, on two tasks or more.
@@ -40,6 +40,8 @@ impl<'a> Observation<'a> {
         // A mistake on an unsettled task has its cause in the open question.
         let settled =
             scan.suite.tasks.iter().enumerate().filter(|(at, _)| !marks.unsettled.contains_key(at));
+        // In one of several steps, it may be any step's tool that is at fault.
+        let settled = settled.filter(|(_, task)| task.expect.steps.is_empty());
         let tasks: HashMap<_, _> = settled.map(|(_, task)| (&task.id, task)).collect();
         let mut by_expected = IndexMap::<_, Vec<_>>::new();
         for ballot in scan.ballots.iter().filter(|ballot| ballot.outcome != Outcome::Unscored) {
@@ -94,8 +96,9 @@ impl<'a> Observation<'a> {
         for (task, ballot) in cast {
             if ballot.outcome == Outcome::WrongArguments && ballot.tool == task.expect.tool {
                 let call = ballot.tool.as_ref().zip(ballot.arguments.as_ref());
-                let mistakes =
-                    call.and_then(|(tool, given)| self.matcher.mistakes(&task.expect, tool, given));
+                let mistakes = call.and_then(|(tool, given)| {
+                    self.matcher.mistakes(Leeway::of_task(task), &task.expect, tool, given)
+                });
                 for mistake in mistakes.unwrap_or_default() {
                     let entry =
                         found.entry(mistake.parameter.clone()).or_insert((mistake, Vec::new()));

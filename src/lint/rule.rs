@@ -89,6 +89,10 @@ impl Finding {
         Self { evidence, ..Self::default() }
     }
 
+    pub fn in_instructions(evidence: String) -> Self {
+        Self { pointer: "/instructions".into(), ..Self::in_surface(evidence) }
+    }
+
     pub fn seen_in<'a>(self, ballots: impl IntoIterator<Item = &'a Ballot>) -> Self {
         Self { ballots: ballots.into_iter().map(BallotId::from).collect(), ..self }
     }

@@ -77,6 +77,11 @@ impl Client {
         procedure.clone().unwrap_or_else(|| [given, added].concat())
     }
 
+    /// A turn of a conversation, in the form in which this model takes it.
+    pub fn turns(&self, message: Message) -> Vec<Message> {
+        if self.profile().is_prompted { prompted::turns(message) } else { vec![message] }
+    }
+
     pub fn prepare(&self, prompt: Prompt) -> Prepared {
         Prepared::new(prompt, self.backend.clone())
     }

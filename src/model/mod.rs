@@ -30,7 +30,7 @@ pub use cache::{Cache, Holding};
 pub use client::Client;
 pub use config::{ModelConfig, check_concurrency};
 pub use limiter::Limiter;
-pub use prompt::{Message, Prompt, Role, ToolSpec, View};
+pub use prompt::{Message, PastCall, Prompt, Role, ToolSpec, View};
 pub use reply::{Answer, Call, Ending, Failure, Reply, Settings, Usage, awaited};
 pub use request::{Prepared, Request};
 pub use services::{RunOptions, Services};

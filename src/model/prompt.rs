@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::surface::Tool;
 
@@ -22,6 +22,17 @@ pub struct Prompt {
 pub struct Message {
     pub role: Role,
     pub text: String,
+    /// Those of an assistant's turn. Each protocol puts their results into a turn of its own.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub calls: Vec<PastCall>,
+}
+
+/// A call that has had its result.
+#[derive(Clone, Serialize)]
+pub struct PastCall {
+    pub name: String,
+    pub arguments: Map<String, Value>,
+    pub result: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -55,7 +66,7 @@ impl Prompt {
     /// Each example is a user's message and the answer to it.
     pub fn without_tools(system: &str, examples: &[(&str, &str)]) -> Self {
         let turns = |(asked, answered): &(&str, &str)| {
-            [Message::user(asked), Message { role: Role::Assistant, text: answered.to_string() }]
+            [Message::user(asked), Message::assistant(answered, Vec::new())]
         };
         Self {
             system: system.into(),
@@ -67,7 +78,15 @@ impl Prompt {
 
 impl Message {
     pub fn user(text: &str) -> Self {
-        Self { role: Role::User, text: text.into() }
+        Self { role: Role::User, text: text.into(), calls: Vec::new() }
+    }
+
+    pub fn assistant(text: &str, calls: Vec<PastCall>) -> Self {
+        Self { role: Role::Assistant, text: text.into(), calls }
+    }
+
+    pub fn size(&self) -> usize {
+        self.text.len() + serde_json::to_vec(&self.calls).map_or(0, |json| json.len() - "[]".len())
     }
 }
 

@@ -63,13 +63,13 @@ impl Request<'_> {
     }
 
     pub fn size(&self) -> usize {
-        self.prepared.size() + self.messages.iter().map(|it| it.text.len()).sum::<usize>()
+        self.prepared.size() + self.messages.iter().map(Message::size).sum::<usize>()
     }
 
     /// As the backend encodes it.
     pub fn body(&self, tuning: &Tuning) -> String {
         let Prepared { backend, prompt, template, .. } = self.prepared;
-        let [Message { role: Role::User, text }] = self.messages else {
+        let [Message { role: Role::User, text, .. }] = self.messages else {
             return backend.encode(prompt, self.messages, tuning).to_string();
         };
         let mut template = locked(template);
@@ -82,7 +82,7 @@ impl Request<'_> {
     pub fn cache_key(&self) -> String {
         let (hash, repeat) = (&self.prepared.hash, self.repeat);
         digest::of_bytes(match self.messages {
-            [Message { role: Role::User, text }] => format!("{hash} {repeat} {text}"),
+            [Message { role: Role::User, text, .. }] => format!("{hash} {repeat} {text}"),
             messages => format!("{hash} {repeat}:{}", json!(messages)),
         })
     }
@@ -113,7 +113,7 @@ mod tests {
 
     #[test]
     fn every_protocol_sends_all_messages_in_order_under_a_key_of_their_own() {
-        let earlier = Message { role: Role::Assistant, text: "turn 2".into() };
+        let earlier = Message::assistant("turn 2", Vec::new());
         let messages = [Message::user("turn 1"), earlier, Message::user("turn 3")];
         for provider in ["vllm", "openai", "anthropic", "gemini", "bedrock", "ollama"] {
             let config =

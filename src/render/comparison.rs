@@ -57,6 +57,11 @@ fn lead(comparison: &Comparison) -> Vec<Line> {
             it.detectable
         )));
     }
+    if let Some(tasks) = paired(comparison).and_then(|it| it.tasks_to_settle) {
+        lead.extend((comparison.finding == Finding::Inconclusive).then(|| {
+            own(format!("About {tasks} such tasks would settle it. `--max-drop` and `must_pass` gate a small suite."))
+        }));
+    }
     let removed = &comparison.tools.removed_parameters;
     if !removed.is_empty() {
         let all = removed
@@ -81,6 +86,7 @@ fn sheet_of(comparison: &Comparison, most: usize) -> Sheet {
         Finding::Improved => ("↑", "Improved", Tone::Good),
         Finding::Regressed => ("↓", "Regressed", Tone::Poor),
         Finding::NoRealChange => ("=", "No real change", Tone::Quiet),
+        Finding::Inconclusive => ("?", "Inconclusive", Tone::Fair),
         Finding::Undecided => ("?", "Undecided", Tone::Quiet),
         Finding::JudgeSensitivity => ("≠", "Judge sensitivity", Tone::Quiet),
         Finding::Unrelated => ("≠", "Unrelated", Tone::Quiet),
@@ -92,7 +98,10 @@ fn sheet_of(comparison: &Comparison, most: usize) -> Sheet {
     let lists = lists
         .into_iter()
         .filter(|(_, names)| !names.is_empty())
-        .map(|(how, names)| own(format!("{how}: ")).names(names, 40));
+        .map(|(how, names)| own(format!("{how}: ")).names(names, 40))
+        .chain(
+            tools.renamed.iter().map(|(old, new)| own("Renamed: ").name(old).own(" to ").name(new)),
+        );
     let rules =
         comparison.defects.iter().take(most).map(|it| [name(&it.rule), own(it.new), own(it.gone)]);
     let new_findings = comparison.new_findings.iter().take(most).collect_vec();
@@ -174,6 +183,9 @@ pub(super) fn meaning(comparison: &Comparison) -> &'static str {
         Finding::Improved => "B is better: before the same jury, the gain is more than chance.",
         Finding::Regressed => "B is worse: before the same jury, the drop is more than chance.",
         Finding::NoRealChange => "The same jury shows no change beyond chance.",
+        Finding::Inconclusive => {
+            "The result is inconclusive: B scores lower, and the tasks are too few to tell that from chance."
+        }
         Finding::Undecided => {
             "The jury is the same, but a paired test needs common tasks and no missing ballot."
         }

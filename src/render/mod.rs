@@ -11,6 +11,7 @@ pub mod heat_map;
 pub mod junit;
 pub mod leaderboard;
 mod markdown;
+mod parts;
 pub mod plot;
 pub mod questions;
 pub mod rules;

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::sheet::{Line, own, plain};
 use super::style::{BOLD, CAUTION, DIM, bar, column, dollars, figure, foreign, of_score, paint};
-use super::{findings, questions};
+use super::{findings, parts, questions};
 use crate::base::text::count;
 use crate::jury::{Ballot, Outcome, Supplied};
 use crate::lint::Defect;
@@ -16,6 +16,7 @@ use crate::suite::{Task, View};
 
 const DEAREST_QUESTIONS: usize = 5;
 const WORST_TOOLS: usize = 5;
+const WORST_TAGS: usize = 8;
 const COMMONEST_RULES: usize = 4;
 pub(super) const MEANINGS: [&str; 4] = [
     "chose the right tool",
@@ -28,6 +29,8 @@ pub(super) fn summary(report: &Report) -> String {
     let sections = [
         verdict(report),
         categories(report),
+        plain::section(&parts::failed(report)),
+        plain::section(&parts::section(report, WORST_TAGS)),
         plain::section(&questions::section(report, DEAREST_QUESTIONS)),
         judges(report),
         origins(report),

@@ -38,6 +38,7 @@ struct Categories {
 
 impl LintReport {
     pub fn new(rubric: &Rubric, surface: &Surface) -> Self {
+        let surface = &*rubric.view_of(surface);
         let (defects, hash) =
             rayon::join(|| lint::defects(surface, rubric.ruleset, None), || surface.hash());
         let declaration = Category {

@@ -22,7 +22,7 @@ use self::suggestion::Suggestion;
 use crate::jury::{Ballot, JuryRecord, Status, ballots_hash};
 use crate::lint::{Defect, defects};
 use crate::score::{self, Evidence, Rubric, Score, rubric};
-use crate::suite::Suite;
+use crate::suite::{Suite, Task};
 use crate::surface::{Fault, Source, Surface, Tool};
 
 /// How well a jury of models picked and called a set of declared tools. SPEC.md gives the formulas.
@@ -84,7 +84,7 @@ pub struct RubricRecord {
 /// The declared tools.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SurfaceRecord {
-    /// SHA-256 over the RFC 8785 form of `tools`.
+    /// SHA-256 over the RFC 8785 form of `tools` or, where there are `instructions`, of `[tools, instructions]`.
     pub hash: String,
     /// Where the tools were read from.
     #[serde(default)]
@@ -92,6 +92,9 @@ pub struct SurfaceRecord {
     /// What those sources did wrong, and the reader worked around.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faults: Vec<Fault>,
+    /// What the server tells a model about all of its tools, under rubric 2.0. Those of several sources each have a heading.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub instructions: String,
     /// The tools, whole and in the order of their declaration.
     #[schemars(length(min = 1))]
     pub tools: Vec<Tool>,
@@ -118,7 +121,8 @@ impl Report {
         // The lowest version that has all of its fields.
         let is_later =
             jury.judges.iter().any(|it| it.program_version.is_some() || it.supplied.is_some());
-        let schema_version = match (rubric.is_checked, is_later) {
+        let has_later_tasks = suite.tasks.iter().any(Task::needs_version_2);
+        let schema_version = match (rubric.is_checked || has_later_tasks, is_later) {
             (true, _) => "1.2",
             (false, true) => "1.1",
             (false, false) => "1.0",
@@ -133,8 +137,8 @@ impl Report {
             defects,
             jury,
             surface: surface.into(),
+            ballots_hash: Some(ballots_hash(&ballots, &suite.tasks, rubric.matching)),
             suite,
-            ballots_hash: Some(ballots_hash(&ballots, rubric.matching)),
             ballots,
             suggestions: Vec::new(),
         }
@@ -228,6 +232,7 @@ impl From<Surface> for SurfaceRecord {
             hash: surface.hash(),
             sources: surface.sources,
             faults: surface.faults,
+            instructions: surface.instructions,
             tools: surface.tools,
         }
     }

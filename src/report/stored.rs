@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::envelope::Envelope;
-use super::{Report, kind};
+use super::{Report, SurfaceRecord, kind};
 use crate::base::{About, Document, Error, Result, files, text};
 use crate::jury::JuryRecord;
 use crate::score::Evidence;
@@ -100,8 +100,8 @@ impl From<Report> for Stored {
 }
 
 fn surface_of(report: &Report) -> Surface {
-    let record = report.surface.clone();
-    Surface { tools: record.tools, sources: record.sources, faults: record.faults }
+    let SurfaceRecord { tools, sources, faults, instructions, .. } = report.surface.clone();
+    Surface { tools, sources, faults, instructions }
 }
 
 fn other_kind(document: &Document) -> Error {

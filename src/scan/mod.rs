@@ -3,7 +3,9 @@
 mod forecast;
 mod tasks;
 
-use crate::base::{Console, Error, Result, digest};
+use std::borrow::Cow;
+
+use crate::base::{Console, Error, Result, digest, text};
 use crate::jury::{Ballot, Jury, JuryRecord, Questions, Status};
 use crate::model::awaited;
 use crate::report::{Report, Stored, verify};
@@ -29,8 +31,8 @@ pub enum Tasks<'a> {
     Contested(Suite),
     /// By the jury's writer or else from templates, with any typed tasks added.
     Generated(Option<Suite>),
-    /// Those of an earlier report that still hold, and new ones for the tools that have none.
-    CarriedOver(&'a Stored),
+    /// Those of an earlier report that still hold, new ones for the tools that have none, and any typed ones.
+    CarriedOver(&'a Stored, Option<Suite>),
 }
 
 impl<'a> Scan<'a> {
@@ -39,6 +41,10 @@ impl<'a> Scan<'a> {
     }
 
     pub async fn report(&self, surface: Surface, tasks: Tasks<'_>) -> Result<Report> {
+        let surface = match self.rubric.view_of(&surface) {
+            Cow::Owned(narrower) => narrower,
+            Cow::Borrowed(_) => surface,
+        };
         if self.is_check(&tasks) {
             let suite = Suite::freeze(Vec::new(), None, Vec::new());
             return Ok(Report::new(self.rubric, surface, suite, JuryRecord::none(), Vec::new()));
@@ -58,7 +64,7 @@ impl<'a> Scan<'a> {
         let has_none = match tasks {
             Tasks::Generated(typed) => typed.is_none(),
             Tasks::Given(suite) | Tasks::Contested(suite) => suite.tasks.is_empty(),
-            Tasks::CarriedOver(baseline) => baseline.report.is_check(),
+            Tasks::CarriedOver(baseline, typed) => baseline.report.is_check() && typed.is_none(),
         };
         self.rubric.is_checked && self.jury.is_unchosen && has_none
     }
@@ -92,6 +98,13 @@ impl<'a> Scan<'a> {
             )
             .fix("scan the tools afresh, so that the jury's writer makes one, or type your own; a report will do as the source"));
         }
+        if let Some(task) = suite.tasks.iter().find(|it| it.must_pass && self.jury.is_screening()) {
+            let id = text::clip(&task.id, 80);
+            let cause =
+                format!("task `{id}` must pass, and embedded judges cannot tell if it would");
+            return Err(Error::input(cause)
+                .fix("name language models, such as `--jury claude-code`, or remove `must_pass`"));
+        }
         let matcher = Matcher::new(surface, self.rubric.matching);
         self.jury
             .poll(&self.questions(surface, suite).with_search(is_search), &matcher, self.console)
@@ -117,7 +130,7 @@ impl<'a> Scan<'a> {
             && report.rubric == self.rubric.into()
             && report.jury.fingerprint == jury.fingerprint
             && report.jury.seed.as_ref().is_none_or(|seed| *seed == self.plan.seed.to_string())
-            && report.surface.hash == surface.hash()
+            && report.surface.hash == self.rubric.view_of(surface).hash()
             && verify::doubt(earlier).is_none())
     }
 
@@ -126,6 +139,13 @@ impl<'a> Scan<'a> {
             true => Task::subject,
             false => |task| task.expect.tool.as_deref(),
         };
-        Questions::new(surface, suite, subject, self.jury, self.plan.seed, self.repeats)
+        Questions::new(
+            &self.rubric.view_of(surface),
+            suite,
+            subject,
+            self.jury,
+            self.plan.seed,
+            self.repeats,
+        )
     }
 }

@@ -43,13 +43,13 @@ impl<'a> Scan<'a> {
                 let suite = suite.with_added(typed)?;
                 if has_unchecked { self.checked(surface, suite, false).await } else { Ok(suite) }
             }
-            Tasks::CarriedOver(baseline) if baseline.report.is_check() => {
-                Box::pin(self.suite(surface, Tasks::Generated(None))).await
+            Tasks::CarriedOver(baseline, typed) if baseline.report.is_check() => {
+                Box::pin(self.suite(surface, Tasks::Generated(typed))).await
             }
-            Tasks::CarriedOver(Stored { report, surface: old, .. }) => {
+            Tasks::CarriedOver(Stored { report, surface: old, .. }, typed) => {
                 let scores_arguments = jury.has_language_model();
                 let earlier =
-                    CarryOver { suite: &report.suite, old, new: surface, scores_arguments };
+                    CarryOver { suite: &report.suite, typed, old, new: surface, scores_arguments };
                 let author = self.author();
                 let suite = earlier.suite(plan, &author, console).await?;
                 let before = call_tasks(&suite);

@@ -46,6 +46,9 @@ pub fn by_tool<'a, 'd>(
             (None, Some(Cost::Choice(share)), Some(Some(tool))) => {
                 tolls[tool].choice = tolls[tool].choice.max(share);
             }
+            (None, Some(Cost::Choice(share)), None) => {
+                tolls.values_mut().for_each(|toll| toll.choice = toll.choice.max(share));
+            }
             (None, Some(Cost::Call(burden)), Some(Some(tool))) => {
                 let place = cost::without_description(&defect.pointer);
                 let dearest = dearest_at.entry((tool, place)).or_default();

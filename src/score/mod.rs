@@ -5,6 +5,7 @@ pub mod declaration;
 mod guesses;
 mod origins;
 pub mod paired;
+mod parts;
 pub mod provisional;
 pub mod rubric;
 mod scorer;
@@ -18,7 +19,7 @@ use std::collections::BTreeMap;
 pub use rubric::Rubric;
 pub use types::{
     Baselines, Categories, Category, Confusion, Grade, Guesses, JudgeScore, OpenQuestion,
-    OriginScore, Restraint, Score, Search, Standing, ToolScore, Unsettled, Withheld,
+    OriginScore, Part, Parts, Restraint, Score, Search, Standing, ToolScore, Unsettled, Withheld,
 };
 
 use self::scorer::Scorer;
@@ -108,6 +109,9 @@ pub fn compute(evidence: &Evidence) -> Score {
         withheld,
         guesses: guesses::compute(evidence, &scorer),
         restraint: restraint(evidence, &scorer),
+        parts: parts::by_origin(evidence, &scorer),
+        tags: parts::by_tag(evidence, &scorer),
+        must_pass_failed: parts::broken_must_pass(evidence, &scorer),
         baselines: baselines::compute(evidence),
         untested: tools
             .iter()

@@ -12,6 +12,8 @@ use crate::base::digest;
 /// Up to this many tasks that moved, every assignment of signs is counted.
 const MOST_ENUMERATED: usize = 16;
 const DRAWS: usize = 20_000;
+/// In points.
+const DROP_THAT_MATTERS: f64 = 5.0;
 /// The normal quantile of 80% power.
 const POWER: f64 = 0.841621;
 
@@ -82,6 +84,14 @@ impl Difference {
             p_value: rounded(sign_flip_test(moves.collect())),
             detectable: points((Z + POWER) * error),
         })
+    }
+
+    /// For a drop that is not real, on tasks that cannot rule out one that matters: about how many would settle it.
+    pub fn tasks_to_settle(&self) -> Option<usize> {
+        let is_open =
+            self.change < 0.0 && !self.is_loss() && self.interval[0] <= -DROP_THAT_MATTERS;
+        let needed = self.tasks as f64 * (self.detectable / self.change).powi(2);
+        is_open.then(|| (needed.ceil() as usize).max(self.tasks + 1))
     }
 
     pub fn is_gain(&self) -> bool {

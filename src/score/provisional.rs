@@ -38,7 +38,8 @@ pub fn reasons(evidence: &Evidence, score: &Score) -> Vec<Reason> {
         score.guesses.is_some() && HashSet::<_>::from_iter(checkers).len() < firm.families;
     // The writer of rubric 1.0 copied values into its requests, and nothing can check those tasks.
     let is_drawn = |task: &&Task| {
-        rubric.is_checked && suite.recipe.is_some() && task.kind.is_some() && task.seal.is_none()
+        let is_unsealed = task.kind.is_some() && task.seal.is_none() && task.is_in_the_score();
+        rubric.is_checked && suite.recipe.is_some() && is_unsealed
     };
     let drawn = suite.tasks.iter().filter(is_drawn).count() * usize::from(!suite.hides_fields());
     let unchecked = drawn + score.guesses.as_ref().map_or(0, |guesses| guesses.unchecked);

@@ -1,8 +1,11 @@
 //! The rubrics: all that decides a score, besides its evidence. A test keeps SPEC.md equal to them.
 
+use std::borrow::Cow;
+
 use super::Grade;
 use crate::lint::Ruleset;
 use crate::suite::MatchRules;
+use crate::surface::Surface;
 
 /// That of a new scan.
 pub const DEFAULT: &Rubric = &V2;
@@ -71,6 +74,14 @@ pub fn named(version: &str) -> Option<&'static Rubric> {
 }
 
 impl Rubric {
+    /// The part of a surface that it reads. Rubric 1.0 knows no instructions.
+    pub fn view_of<'a>(&self, surface: &'a Surface) -> Cow<'a, Surface> {
+        match self.is_checked || surface.instructions.is_empty() {
+            true => Cow::Borrowed(surface),
+            false => Cow::Owned(Surface { instructions: String::new(), ..surface.clone() }),
+        }
+    }
+
     pub fn grade(&self, score: f64) -> Grade {
         let mut letters =
             [Grade::A, Grade::B, Grade::C, Grade::D].into_iter().zip(self.grade_floors);

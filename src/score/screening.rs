@@ -37,6 +37,8 @@ pub fn of(evidence: &Evidence, score: Score) -> Score {
         bounds: None,
         untrimmed: value,
         withheld: None,
+        parts: Default::default(),
+        tags: Default::default(),
         ..score
     }
 }

@@ -128,3 +128,21 @@ fn the_gate_seldom_raises_a_false_alarm_and_finds_a_real_drop() {
     println!("{false_alarms} false alarms; {found} of real drops found");
     assert!(false_alarms <= 0.06 && found >= 0.8);
 }
+
+#[test]
+fn noise_seldom_fails_the_gate_of_the_documented_example() {
+    let simulation = Simulation::new();
+    for ease in [0.0, 2.0, 5.0] {
+        let fails = |round| {
+            let mut rng = digest::rng(round, &["drop"]);
+            let eases = simulation.draw_tasks(ease, &mut rng);
+            let runs = [(); 2].map(|()| simulation.vote(&eases, &mut rng));
+            let [before, after] = runs.each_ref().map(|ballots| simulation.evidence(ballots));
+            let is_real = Difference::of(shifts(&before, &after)).unwrap().is_loss();
+            f64::from(is_real || value(&before).unwrap() - value(&after).unwrap() > 10.0)
+        };
+        let alarms = (0..ROUNDS / 4).into_par_iter().map(fails).sum::<f64>() / (ROUNDS / 4) as f64;
+        println!("at an ease of {ease}, {alarms} false alarms");
+        assert!(alarms <= 0.05);
+    }
+}

@@ -70,7 +70,7 @@ impl<'a> Tally<'a> {
             // A search always returns something, so it cannot show restraint.
             let is_search =
                 ballots.iter().flat_map(|cast| &cast[index]).any(|it| it.ranked.is_some());
-            if task.expect.tool.is_some() || !is_search {
+            if task.is_in_the_score() && (task.expect.tool.is_some() || !is_search) {
                 strata.entry(task.expect.tool.as_deref()).or_default().push(index);
             }
         }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +27,15 @@ pub struct Score {
     /// In a screening, how a tool search fared on the natural requests.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub search: Option<Search>,
+    /// The tasks of each origin apart, and those of several steps.
+    #[serde(default, skip_serializing_if = "Parts::is_empty")]
+    pub parts: Parts,
+    /// The tasks with each tag.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub tags: IndexMap<String, Part>,
+    /// The ids of the tasks with `must_pass` that most kept judges failed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub must_pass_failed: Vec<String>,
     /// Whether the grade rests on too little to be published as it is.
     pub provisional: bool,
     /// Why it is provisional.
@@ -63,6 +73,44 @@ pub struct Score {
     pub origins: Vec<OriginScore>,
     /// The kept judges' figures for each tool.
     pub tools: Vec<ToolScore>,
+}
+
+/// How the kept judges did on some of the tasks.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Part {
+    /// How many there are.
+    pub tasks: usize,
+    /// Their mean share of right ballots. An unsettled task earns nothing.
+    pub right: f64,
+}
+
+/// The tasks of each origin apart, and those of several steps.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Parts {
+    /// Those whose answer a person gave, in a suite that has others too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub typed: Option<Part>,
+    /// The generated ones that count in the score, in a suite that has others too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub generated: Option<Part>,
+    /// Those whose answer was taken from a log.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub observed: Option<Part>,
+    /// Those of several steps, whoever made them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub steps: Option<Part>,
+}
+
+impl Parts {
+    pub fn named(&self) -> impl Iterator<Item = (&'static str, Part)> + use<> {
+        let names = ["typed", "generated", "observed", "of several steps"];
+        let parts = names.into_iter().zip([self.typed, self.generated, self.observed, self.steps]);
+        parts.filter_map(|(name, part)| Some((name, part?)))
+    }
+
+    fn is_empty(&self) -> bool {
+        self.named().next().is_none()
+    }
 }
 
 /// What the kept embedded judges found, as shares of their ballots.

@@ -1,5 +1,6 @@
 //! Whatever generates tasks, behind one interface.
 
+use futures_util::future::join;
 use serde_json::Value;
 
 use super::writer::{self, Writer};
@@ -41,10 +42,14 @@ impl Author<'_> {
                 console.note(NOTE);
                 let (writer, names) =
                     (Writer::new(surface, plan.seed, writer), Vec::from_iter(surface.tool_names()));
-                let (tasks, gaps) = writer.tasks(&names, |it| plan.sizes(it), &[], console).await?;
+                // Side by side, so that one round of `files` asks for both.
+                let single = writer.tasks(&names, |it| plan.sizes(it), &[], console);
+                let (single, chains) = join(single, writer.chain_tasks()).await;
+                let (mut tasks, gaps) = single?;
                 if tasks.iter().all(|task| task.expect.tool.is_none()) {
                     return Err(no_usable_task(&gaps));
                 }
+                tasks.extend(chains?);
                 Ok(Suite::freeze(tasks, Some(self.recipe(plan)), gaps))
             }
         }

@@ -8,6 +8,8 @@ use crate::surface::{Surface, Tool};
 
 pub struct CarryOver<'a> {
     pub suite: &'a Suite,
+    /// They take the place of the ones that were added to `suite`.
+    pub typed: Option<Suite>,
     pub old: &'a Surface,
     pub new: &'a Surface,
     /// Whether a judge will fill in arguments.
@@ -18,7 +20,8 @@ impl CarryOver<'_> {
     /// The tasks that still have their right answer, and new ones for the tools that have none.
     pub async fn suite(&self, plan: Plan, author: &Author<'_>, console: &Console) -> Result<Suite> {
         let tasks = self.kept();
-        let tested: HashSet<_> = tasks.iter().filter_map(|task| task.expect.tool.clone()).collect();
+        let all = tasks.iter().chain(self.typed.iter().flat_map(|typed| &typed.tasks));
+        let tested: HashSet<_> = all.filter_map(|task| task.expect.tool.clone()).collect();
         let known = self.old.positions();
         let was_tested: HashSet<_> =
             self.suite.tasks.iter().map(|task| task.expect.tool.as_deref()).collect();
@@ -34,15 +37,18 @@ impl CarryOver<'_> {
 
         let mut gaps = self.suite.gaps.clone();
         gaps.retain(|gap| tested.contains(&gap.tool));
-        let (kept, recipe, check) =
+        let (kept, mut recipe, check) =
             (tasks.len(), self.suite.recipe.clone(), self.suite.check.clone());
+        recipe.iter_mut().filter(|_| self.typed.is_some()).for_each(|it| it.added = None);
         let suite = Suite { check, ..Suite::freeze(tasks, recipe, gaps) };
+        let suite = suite.with_added(self.typed.clone())?;
+        let unwritten = suite.tasks.len();
         let plan = Plan { tasks_per_tool: count, ..plan };
         let suite = suite.with_more_tasks(self.new, &lacking, plan, author, console).await?;
         console.note(format!(
             "Kept {kept} of the baseline's {}, and wrote {} new",
             text::count(self.suite.tasks.len(), "task"),
-            suite.tasks.iter().filter(|task| !task.is_spare).count() - kept
+            suite.tasks.iter().filter(|task| !task.is_spare).count() - unwritten
         ));
         Ok(suite)
     }
@@ -51,7 +57,10 @@ impl CarryOver<'_> {
         let [old, new]: [HashMap<_, _>; 2] = [self.old, self.new].map(|surface| {
             surface.callable().into_iter().map(|tool| (tool.name(), tool)).collect()
         });
-        let has_grown = new.keys().any(|name| !old.contains_key(name));
+        let renamings = self.old.renamings(self.new);
+        let name_now = |name: &str| renamings.get(name).copied().unwrap_or(name).to_owned();
+        let old: HashMap<_, _> = old.into_iter().map(|(name, it)| (name_now(name), it)).collect();
+        let has_grown = new.keys().any(|name| !old.contains_key(*name));
         let errands = off_topic::choose(&self.new.callable(), 0);
         let holds = |task: &Task| match (task.kind, &task.near) {
             (Some(Kind::MissingValue), Some(tool)) => {
@@ -76,7 +85,7 @@ impl CarryOver<'_> {
         };
         // The check accepted these, so the task does not go when one of them does.
         let without_lost_equals = |task: &Task| {
-            let mut task = task.clone();
+            let mut task = task.clone().renamed(name_now);
             if task.is_generated() {
                 task.expect
                     .or
@@ -85,7 +94,19 @@ impl CarryOver<'_> {
             }
             task
         };
-        self.suite.tasks.iter().map(without_lost_equals).filter(holds).collect()
+        let typed = self.typed.iter().flat_map(|typed| &typed.tasks);
+        let (ids, requests): (HashSet<_>, HashSet<_>) =
+            typed.map(|it| (&it.id, &it.request)).unzip();
+        let were_added = self.typed.is_some() && self.suite.recipe.is_some();
+        let stays = |it: &&Task| !(it.is_typed() && (were_added || requests.contains(&it.request)));
+        let kept = self.suite.tasks.iter().filter(stays).map(without_lost_equals).filter(holds);
+        let with_free_id = |mut task: Task| {
+            while task.is_typed() && ids.contains(&task.id) {
+                task.id.push('+');
+            }
+            task
+        };
+        kept.map(with_free_id).collect()
     }
 }
 

@@ -3,12 +3,15 @@
 mod author;
 mod carry_over;
 pub mod check;
+pub mod context;
 mod draw;
 mod file;
 mod filters;
+pub mod import;
 mod matching;
 mod off_topic;
 mod plausible;
+mod progress;
 mod task;
 mod template;
 mod view;
@@ -23,11 +26,12 @@ use serde::{Deserialize, Serialize};
 pub use crate::model::View;
 pub use author::Author;
 pub use carry_over::CarryOver;
-pub use file::parse;
-pub use matching::{MatchRules, Matcher, Mistake, path};
+pub use file::{FORMAT_VERSION, Written, parse};
+pub use matching::{Leeway, MatchRules, Matcher, Mistake, path};
 #[cfg(test)]
 pub use matching::{PROSE_OVERLAP, PROSE_WORDS};
-pub use task::{ANY_OF, Answer, Expectation, Kind, Task};
+pub use progress::{Progress, Verdict};
+pub use task::{ANY_OF, Answer, Expectation, Kind, LookUp, OtherArguments, Step, Task};
 pub use template::write as write_with_templates;
 
 use self::check::{Check, Opinion};
@@ -188,5 +192,7 @@ impl Suite {
     }
 }
 
+#[cfg(test)]
+mod progress_tests;
 #[cfg(test)]
 mod tests;

@@ -17,7 +17,7 @@ fn shown(view: View, tools: Value) -> Vec<String> {
 }
 
 fn typed(text: &str) -> crate::base::Result<Suite> {
-    file::parse(Document::parse("suite".into(), text.into())?, &library())
+    file::parse(Document::parse("suite".into(), text.into())?, &library(), &mut Vec::new())
 }
 
 #[test]
@@ -187,14 +187,13 @@ fn slips_in_a_typed_suite_are_named_with_their_line() {
         "line 4: task `t` expects the tool `pay_fines`, which the surface does not declare; did you mean `pay_fine`?"
     );
     assert!(
-        refusal("expect: {tool: pay_fine, args: {}}")
-            .starts_with("line 4: tasks[0].expect.args: unknown field")
+        refusal("expect: {tool: pay_fine, args: {}}").starts_with("line 4: unknown key `args`")
     );
     assert!(
         refusal("arguments: {}\n  expect: {tool: pay_fine}")
-            .starts_with("line 4: tasks[0].arguments: this belongs inside")
+            .starts_with("line 4: `arguments` belongs inside")
     );
-    assert!(refusal("expect: {}").contains("missing field `tool`"));
+    assert!(refusal("expect: {}").contains("needs a `tool`"));
 }
 
 #[test]

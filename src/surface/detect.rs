@@ -17,7 +17,8 @@ pub enum Kind {
     ClientConfig(&'static str),
 }
 
-pub const SNAPSHOT_VERSION: u64 = 1;
+/// Version 2 adds `instructions`. A snapshot without them is saved as version 1.
+pub const SNAPSHOT_VERSION: u64 = 2;
 
 /// Where request bodies and listings keep their tools.
 pub const LIST_FIELDS: [&str; 8] = [

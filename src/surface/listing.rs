@@ -7,12 +7,13 @@ use serde_json::Value;
 use super::detect::LIST_FIELDS;
 use super::tool::Anchor;
 use super::{FaultKind, Location, Source, SourceKind, Surface, Tool, check_tool_count, functions};
-use crate::base::document::SourceText;
+use crate::base::document::{self, SourceText};
 use crate::base::{Document, Error, Result};
 
 /// Reads a list that may be of either kind, or a log of several pages.
 pub fn read(mut document: Document, at: &str) -> Result<Surface> {
     let mut list = Flattened::default();
+    let instructions = instructions_beside(&document.value, at);
     if let Some(page) = at.strip_suffix("/tools").and_then(|page| document.value.pointer(page)) {
         list.has_more = has_next_page(page);
     }
@@ -37,7 +38,17 @@ pub fn read(mut document: Document, at: &str) -> Result<Surface> {
             false => tools.push((at, Tool::new(entry, vec![anchor]))),
         }
     }
-    Ok(collect(Source::new(&document.text.name, kind), &document.text, tools))
+    let surface = collect(Source::new(&document.text.name, kind), &document.text, tools);
+    // In a request to a model, that field is the caller's own system prompt.
+    Ok(if is_mcp { Surface { instructions, ..surface } } else { surface })
+}
+
+/// They stand beside the list or, in a saved conversation, in the answer to the handshake.
+fn instructions_beside(value: &Value, list: &str) -> String {
+    let beside = list.strip_suffix("/tools").and_then(|owner| value.pointer(owner));
+    let answers = document::items(value).filter_map(|message| message.get("result"));
+    let mut texts = beside.into_iter().chain(answers).filter_map(|it| it["instructions"].as_str());
+    texts.next().unwrap_or_default().trim().into()
 }
 
 /// Takes the tools as they stand, so that they hash as they did when they were saved.
@@ -47,7 +58,9 @@ pub fn read_snapshot(mut document: Document, at: &str) -> Surface {
         (at.clone(), Tool::new(entry, vec![Anchor::new("", &document.text, &at)]))
     };
     let tools = entries.into_iter().map(tool).collect();
-    collect(Source::new(&document.text.name, SourceKind::Snapshot), &document.text, tools)
+    let source = Source::new(&document.text.name, SourceKind::Snapshot);
+    let instructions = instructions_beside(&document.value, at);
+    Surface { instructions, ..collect(source, &document.text, tools) }
 }
 
 /// Moves out the items of the array at a pointer, each with its own pointer.

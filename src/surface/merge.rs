@@ -16,7 +16,7 @@ pub fn merge(mut parts: Vec<Surface>) -> Surface {
     for name in parts.iter().flat_map(|part| part.tool_names().collect::<HashSet<_>>()) {
         *holders.entry(name.into()).or_default() += 1;
     }
-    let mut merged = Surface { tools: Vec::new(), sources: Vec::new(), faults: Vec::new() };
+    let mut merged = Surface::of_tools(Vec::new());
     let mut origins = HashSet::new();
     for mut part in parts {
         let origin = unused(&short_name(&part), &mut origins);
@@ -29,6 +29,10 @@ pub fn merge(mut parts: Vec<Surface>) -> Surface {
                 tool.extend("declaredName", declared.into());
             }
             tool.extend("origin", origin.into());
+        }
+        if !part.instructions.is_empty() && !part.tools.is_empty() {
+            let gap = if merged.instructions.is_empty() { "" } else { "\n\n" };
+            merged.instructions += &format!("{gap}## {origin}\n{}", part.instructions);
         }
         merged.tools.append(&mut part.tools);
         merged.sources.append(&mut part.sources);

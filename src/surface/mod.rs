@@ -22,6 +22,8 @@ pub mod wording;
 
 use std::collections::{HashMap, HashSet};
 
+use indexmap::IndexMap;
+
 pub use filter::Filter;
 pub use openapi::CUT;
 pub use read::{ReadOptions, finish, is_url, read, read_within};
@@ -44,6 +46,8 @@ pub struct Surface {
     pub(crate) tools: Vec<Tool>,
     pub(crate) sources: Vec<Source>,
     pub(crate) faults: Vec<Fault>,
+    /// What an MCP server tells a model about all of its tools. Empty when it tells nothing.
+    pub(crate) instructions: String,
 }
 
 impl Surface {
@@ -74,15 +78,19 @@ impl Surface {
     pub(crate) fn snapshot(&self) -> impl serde::Serialize {
         #[derive(serde::Serialize)]
         struct Snapshot<'a> {
+            #[serde(skip_serializing_if = "str::is_empty")]
+            instructions: &'a str,
             tools: &'a [Tool],
             snapshot_version: u64,
         }
-        Snapshot { tools: &self.tools, snapshot_version: detect::SNAPSHOT_VERSION }
+        let snapshot_version =
+            if self.instructions.is_empty() { 1 } else { detect::SNAPSHOT_VERSION };
+        Snapshot { instructions: &self.instructions, tools: &self.tools, snapshot_version }
     }
 
-    /// SHA-256 over the RFC 8785 form of the tools, in hexadecimal.
+    /// SHA-256 over the RFC 8785 form of the tools, and of the server's instructions if it has any, in hexadecimal.
     pub fn hash(&self) -> String {
-        digest::of_json(&self.tools)
+        hash_of(&self.tools, &self.instructions)
     }
 
     /// The names of the tools, in the order of their declaration.
@@ -97,12 +105,35 @@ impl Surface {
             .tools
             .par_iter()
             .map(|tool| Tool { json: digest::canonical(&tool.json), anchors: Vec::new() });
-        Self { tools: tools.collect(), sources: self.sources.clone(), faults: self.faults.clone() }
+        Self {
+            tools: tools.collect(),
+            sources: self.sources.clone(),
+            faults: self.faults.clone(),
+            instructions: self.instructions.clone(),
+        }
     }
 
     /// Tools that were not read from a source.
     pub(crate) fn of_tools(tools: Vec<Tool>) -> Self {
-        Self { tools, sources: Vec::new(), faults: Vec::new() }
+        Self { tools, sources: Vec::new(), faults: Vec::new(), instructions: String::new() }
+    }
+
+    /// The instructions as a part of a system prompt. Each line is quoted, so that none can pass for the prompt's own.
+    pub(crate) fn quoted_instructions(&self) -> String {
+        let lines = String::from_iter(self.instructions.lines().map(|line| format!("\n> {line}")));
+        let heading =
+            "\n\nThe server that has these tools gives these instructions for using them:";
+        if lines.is_empty() { lines } else { format!("{heading}{lines}") }
+    }
+
+    /// For each operation that `newer` has under another name, its name here and there.
+    pub(crate) fn renamings<'a>(&'a self, newer: &'a Self) -> IndexMap<&'a str, &'a str> {
+        let key = |tool: &'a Tool| Some((tool.origin(), tool.route()?));
+        let names: HashMap<_, _> =
+            newer.tools.iter().filter_map(|tool| Some((key(tool)?, tool.name()))).collect();
+        let pairs = self.tools.iter().filter_map(|it| Some((it.name(), *names.get(&key(it)?)?)));
+        let still_listed = newer.positions();
+        pairs.filter(|(old, _)| !still_listed.contains_key(old)).collect()
     }
 
     /// The tools that a call can reach: of several with one name, only the first.
@@ -117,7 +148,7 @@ impl Surface {
     }
 
     fn of(source: Source) -> Self {
-        Self { tools: Vec::new(), sources: vec![source], faults: Vec::new() }
+        Self { sources: vec![source], ..Self::of_tools(Vec::new()) }
     }
 
     fn fault(&mut self, kind: FaultKind, detail: String, location: Option<Location>) {
@@ -134,6 +165,13 @@ impl Surface {
                 .fix("some servers list their tools only when they have credentials or settings"));
         }
         Ok(())
+    }
+}
+
+pub fn hash_of(tools: &impl serde::Serialize, instructions: &str) -> String {
+    match instructions {
+        "" => digest::of_json(tools),
+        _ => digest::of_json(&(tools, instructions)),
     }
 }
 

@@ -227,6 +227,7 @@ impl<'a> Reader<'a> {
         let names: Vec<String> = part.tool_names().map(String::from).collect();
         let mut scrubber = self.secrets.for_listing(&names);
         part.tools.iter_mut().for_each(|tool| scrubber.json(&mut tool.json));
+        part.instructions = scrubber.text(&part.instructions);
         let source = &mut part.sources[0];
         let faults =
             part.faults.iter_mut().flat_map(|fault| [&mut fault.source, &mut fault.detail]);

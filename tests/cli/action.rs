@@ -21,6 +21,18 @@ fn step(sandbox: &Sandbox, script: &str, inputs: &[(&str, &str)]) -> Run {
 
 #[test]
 #[ignore = "needs bash, git and jq"]
+fn the_action_fails_a_collapse_that_the_suite_is_too_small_to_confirm() {
+    let gate = crate::gates::Gate::new(10);
+    let inputs = [("SOURCE", "api.json"), ("JUDGES", "jury.toml"), ("SUITE", "suite.json")];
+    let with_baseline = [&inputs[..], &[("BASELINE", "main.json")]].concat();
+    gate.scan("--suite suite.json -o main.json").exits(0);
+    step(&gate.sandbox, "scan.sh", &with_baseline).exits(0);
+    gate.set_missed(crate::gates::FIVE_FLIPS);
+    step(&gate.sandbox, "scan.sh", &with_baseline).exits(1).says("--max-drop 10");
+}
+
+#[test]
+#[ignore = "needs bash, git and jq"]
 fn the_action_scans_renders_and_then_fails_with_the_gate() {
     let sandbox = Sandbox::new();
     sandbox.write("my tools.json", std::fs::read_to_string(LIBRARY).unwrap());

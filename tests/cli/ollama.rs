@@ -3,23 +3,27 @@
 use serde_json::json;
 
 use crate::support::vendors::with_jury;
-use crate::support::{THERMOSTAT, strings};
+use crate::support::{LIBRARY, THERMOSTAT, strings};
+
+const ADAPTERS: [(&str, &str); 4] = [
+    ("openai-compatible", "openai-chat"),
+    ("openai", "openai-responses"),
+    ("anthropic", "anthropic-messages"),
+    ("ollama", "ollama-chat"),
+];
+
+fn judge(provider: &str) -> String {
+    let [url, model] =
+        ["URL", "MODEL"].map(|part| std::env::var(format!("TOOLJURY_TEST_OLLAMA_{part}")).unwrap());
+    format!(
+        "[judges.a]\nprovider = '{provider}'\nmodel = '{model}'\nbase_url = '{url}/v1'\nconcurrency = 1\ntimeout = 600\ncontext_tokens = 8192"
+    )
+}
 
 #[test]
 #[ignore = "needs TOOLJURY_TEST_OLLAMA_URL and TOOLJURY_TEST_OLLAMA_MODEL"]
 fn four_adapters_judge_through_ollama() {
-    let [url, model] =
-        ["URL", "MODEL"].map(|part| std::env::var(format!("TOOLJURY_TEST_OLLAMA_{part}")).unwrap());
-    let adapters = [
-        ("openai-compatible", "openai-chat"),
-        ("openai", "openai-responses"),
-        ("anthropic", "anthropic-messages"),
-        ("ollama", "ollama-chat"),
-    ];
-    for (provider, protocol) in adapters {
-        let judge = format!(
-            "[judges.a]\nprovider = '{provider}'\nmodel = '{model}'\nbase_url = '{url}/v1'\nconcurrency = 1\ntimeout = 600\ncontext_tokens = 4096"
-        );
+    for (provider, protocol) in ADAPTERS {
         let tasks = [
             (
                 "Set the kitchen to 16 degrees.".into(),
@@ -30,7 +34,7 @@ fn four_adapters_judge_through_ollama() {
                 json!({"tool": "pause_heating", "arguments": {"days": 15}}),
             ),
         ];
-        let report = with_jury(&judge, tasks).scan_suite(&[THERMOSTAT]).exits(0).json();
+        let report = with_jury(&judge(provider), tasks).scan_suite(&[THERMOSTAT]).exits(0).json();
         assert_eq!(report["jury"]["judges"][0]["protocol"], protocol);
         assert_eq!(
             strings(&report["ballots"], "outcome"),
@@ -39,5 +43,27 @@ fn four_adapters_judge_through_ollama() {
             report["ballots"]
         );
         assert!(report["jury"]["spent"]["input_tokens"].as_u64() > Some(400), "{protocol}");
+    }
+}
+
+#[test]
+#[ignore = "needs TOOLJURY_TEST_OLLAMA_URL and TOOLJURY_TEST_OLLAMA_MODEL"]
+fn two_steps_run_through_ollama() {
+    let steps = json!([{"tool": "list_loans", "arguments": {"member": "M-20417"}, "result": [{"loan_id": 4417, "title": "Dune"}]},
+        {"tool": "renew_loan", "arguments": {"loan_id": 4417}}]);
+    let suite = json!({"version": 2, "system": "You work at a library. Call one tool at a time.", "now": "2027-03-05",
+        "forbid": "pay_*", "other_arguments": "ignore",
+        "tasks": [{"request": "Which loans does member M-20417 have? They should be renewed.", "expect": {"steps": steps}}]});
+    for (provider, protocol) in ADAPTERS {
+        let sandbox = with_jury(&judge(provider), []);
+        let line = [LIBRARY, "--include=*_loan*", "--include=pay_*", "--out=r.json"];
+        let report = sandbox.write("suite.json", &suite).scan_suite(&line).exits(0).json();
+        assert_eq!(
+            strings(&report["ballots"], "outcome"),
+            ["right"],
+            "{protocol}: {:#}",
+            report["ballots"]
+        );
+        sandbox.run(&["verify", "r.json"]).exits(0);
     }
 }

@@ -313,6 +313,7 @@ fn every_request_fits_the_types_of_its_vendors_sdk() {
     let sent = server
         .requests()
         .into_iter()
+        .chain(crate::turns::through_every_adapter().0.requests())
         .map(|request| json!([format!("{:?}", Received::of(&request).unwrap().api), request.json]));
     let sandbox = crate::support::Sandbox::new();
     sandbox.write("requests.json", Value::from_iter(sent));
@@ -322,5 +323,5 @@ fn every_request_fits_the_types_of_its_vendors_sdk() {
             .arg(crate::support::repository("tests/reference/vendor_requests.py"))
             .arg(sandbox.path("requests.json")),
     );
-    assert_eq!(checked.exits(0).stdout.trim(), "63 requests of 6 protocols");
+    assert_eq!(checked.exits(0).stdout.trim(), "77 requests of 6 protocols");
 }

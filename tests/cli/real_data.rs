@@ -226,3 +226,32 @@ fn every_published_scorecard_verifies_and_renders() {
         assert!(Sandbox::new().run(&["render", &file]).exits(0).stdout.contains("Made by"));
     }
 }
+
+#[test]
+#[ignore = "needs TOOLJURY_TEST_DATA"]
+fn maintainers_own_case_files_import_to_the_tasks_that_were_made_from_them() {
+    let read = |server: &str, file: &str| -> Vec<Value> {
+        let [tools, file] =
+            ["tools.json", file].map(|it| format!("{}/field/{server}/{it}", root().display()));
+        serde_json::from_value(
+            Sandbox::new().run(&["tasks", &tools, "--import", &file]).json()["tasks"].take(),
+        )
+        .unwrap()
+    };
+    for (server, file, count) in [
+        ("apify", "original.json", 92),
+        ("azure", "original.json", 38),
+        ("azure", "original.md", 94),
+        ("azure-namespaces", "original.json", 36),
+    ] {
+        let (imported, suite) = (read(server, file), read(server, "suite.json"));
+        assert_eq!(imported.len(), count, "{server}/{file}");
+        for task in imported {
+            let made = suite.iter().find(|it| it["id"] == task["id"]).unwrap();
+            let before = task["messages"][0]["content"].as_str().map(|it| format!("{it}\n\n"));
+            let request = before.unwrap_or_default() + task["request"].as_str().unwrap();
+            assert_eq!((&json!(request), &task["expect"]), (&made["request"], &made["expect"]));
+        }
+    }
+    assert_eq!(read("mongodb", "cases.json").len(), 225);
+}

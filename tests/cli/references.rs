@@ -24,7 +24,8 @@ fn a_script_written_from_the_spec_recomputes_every_published_score() {
         reports.push(shop.sandbox.path(&name).display().to_string());
     }
     let old = repository("tests/released/1e58804/scan-models.json").display().to_string();
-    reports.extend([old, "five.json".into()]);
+    let (_, steps) = crate::turns::through_every_adapter();
+    reports.extend([old, "five.json".into(), steps.path("r.json").display().to_string()]);
     python(&bench.sandbox, "recompute.py", &reports).exits(0);
     report["score"]["interval"][0] = 1.into();
     python(bench.sandbox.write("five.json", report), "recompute.py", &["five.json".into()])

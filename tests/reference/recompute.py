@@ -32,7 +32,7 @@ def declaration(report: Any) -> float:
         for defect in declared:
             burdens[defect["tool"]] += COSTS[defect["severity"]]
         return sum(100 / (1 + burdens[name] + burdens[None]) for name in names) / len(names)
-    choices: dict[str, float] = defaultdict(float)
+    choices: dict[str | None, float] = defaultdict(float)
     calls: dict[tuple[str, str], float] = defaultdict(float)
     for defect in declared:
         tool, cost = defect["tool"], defect.get("cost", {})
@@ -41,7 +41,7 @@ def declaration(report: Any) -> float:
         calls[tool, place] = max(calls[tool, place], cost.get("call", 0))
     for (tool, _), burden in calls.items():
         burdens[tool] += burden
-    chosen = sum(1 - choices[name] for name in names) / len(names)
+    chosen = sum(1 - max(choices[name], choices[None]) for name in names) / len(names)
     return chosen * sum(100 / (1 + burdens[name]) for name in names) / len(names)
 
 
@@ -49,7 +49,8 @@ def strata(report: Any) -> dict[str, list[list[str]]]:
     """For each category, the groups of task ids that weigh equally."""
     tasks = defaultdict(list)
     for task in report["suite"]["tasks"]:
-        tasks[task["expect"]["tool"]].append(task["id"])
+        if not (task.get("kind") == "find-then-act" and task["expect"].get("steps")):
+            tasks[task["expect"]["tool"]].append(task["id"])
     tools = report["surface"]["tools"]
     skills = {tool["name"] for tool in tools if tool.get("x-tooljury", {}).get("kind") == "skill"}
     return {

@@ -99,22 +99,27 @@ impl Document {
 
     /// Reads the value as a `T`. An error names the line and the path of the offending field.
     pub fn typed<T: DeserializeOwned>(&self) -> Result<T> {
-        use serde_path_to_error::Segment;
-        let read = serde_path_to_error::deserialize(&self.value)
-            .or_else(|_| serde_path_to_error::deserialize(&with_integers(self.value.clone())));
-        read.map_err(|error| {
-            let pointer = error.path().iter().fold(String::new(), |pointer, step| match step {
-                Segment::Seq { index } => child_pointer(&pointer, &index.to_string()),
-                Segment::Map { key } => child_pointer(&pointer, key),
-                Segment::Enum { .. } | Segment::Unknown => pointer,
-            });
-            self.error_at(&pointer, crate::base::text::clip(&error.to_string(), 300))
-        })
+        typed(&self.value).map_err(|(pointer, cause)| self.error_at(&pointer, cause))
     }
 
     pub fn error_at(&self, pointer: &str, cause: impl std::fmt::Display) -> Error {
         Error::input(format!("line {}: {cause}", self.text.lines(&[pointer])[0]))
     }
+}
+
+/// Reads a value as a `T`. An error has the pointer of the offending field, and the cause.
+pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, (String, String)> {
+    use serde_path_to_error::Segment;
+    let read = serde_path_to_error::deserialize(value)
+        .or_else(|_| serde_path_to_error::deserialize(&with_integers(value.clone())));
+    read.map_err(|error| {
+        let pointer = error.path().iter().fold(String::new(), |pointer, step| match step {
+            Segment::Seq { index } => child_pointer(&pointer, &index.to_string()),
+            Segment::Map { key } => child_pointer(&pointer, key),
+            Segment::Enum { .. } | Segment::Unknown => pointer,
+        });
+        (pointer, crate::base::text::clip(&error.to_string(), 300))
+    })
 }
 
 /// To JSON, 3.0 is 3, and some writers spell it so.

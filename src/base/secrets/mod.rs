@@ -3,6 +3,7 @@
 //! Reports record chosen fields only, so a secret can get in by one road: a server or a model
 //! repeats it. Everything handed to one is registered here and taken out of what comes back.
 
+mod found;
 mod scrubber;
 
 use std::collections::BTreeMap;

@@ -1,24 +1,28 @@
 //! `scan --baseline`: an earlier report's tasks, and a gate on the change.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
-use crate::base::{Console, Error, Exit, Result};
-use crate::cli::{output, reports};
+use crate::base::{Console, Error, Exit, Result, text};
+use crate::cli::{gate, output, reports};
 use crate::jury::discrepancy;
 use crate::render::comparison;
-use crate::report::Stored;
 use crate::report::compare::{Comparison, Finding};
+use crate::report::{Report, Stored};
 use crate::scan::{Scan, Tasks};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Gates")]
 pub struct BaselineArgs {
-    /// Keep this report's tasks for the tools that remain, add some for new tools, and show the change
-    #[arg(long, value_name = "REPORT", conflicts_with_all = ["suite", "add_tasks", "min_tasks"])]
+    /// Keep this report's tasks for the tools that remain, add some for new tools, and show the change. With --suite, those tasks are used instead
+    #[arg(long, value_name = "REPORT", conflicts_with = "min_tasks")]
     baseline: Option<PathBuf>,
     /// Exit with 1 when the common tasks show a drop that is more than chance or, with no language model, on a new warning or error
     #[arg(long, requires = "baseline")]
     fail_on_regression: bool,
+    /// Exit with 1 when the score on the common tasks falls by more than this many points, be it by chance or not
+    #[arg(long, value_name = "N", requires = "baseline", value_parser = gate::percentage)]
+    max_drop: Option<f64>,
 }
 
 impl BaselineArgs {
@@ -27,13 +31,15 @@ impl BaselineArgs {
     }
 
     /// A gate that could not decide is refused before it costs a request.
-    pub async fn check_fit(&self, baseline: Option<&Stored>, scan: Scan<'_>) -> Result<()> {
-        let Some(stored @ Stored { name, report, .. }) =
-            baseline.filter(|_| self.fail_on_regression)
-        else {
-            return Ok(());
-        };
-        let own = scan.record(&Tasks::CarriedOver(stored)).await?;
+    pub async fn check_fit(
+        &self,
+        baseline: Option<&Stored>,
+        scan: Scan<'_>,
+        tasks: &Tasks<'_>,
+    ) -> Result<()> {
+        let is_gate = self.fail_on_regression || self.max_drop.is_some();
+        let Some(Stored { name, report, .. }) = baseline.filter(|_| is_gate) else { return Ok(()) };
+        let own = scan.record(tasks).await?;
         let cause = if report.jury.fingerprint != own.fingerprint {
             let mut found = discrepancy::between(&report.jury, &own);
             found.retain(|difference| difference.configured);
@@ -53,6 +59,23 @@ impl BaselineArgs {
         Err(Error::input(cause)
             .about(name)
             .fix("make a baseline that this jury can be held to with `tooljury rerun`"))
+    }
+
+    pub fn check_drop(&self, comparison: Option<&Comparison>, console: &Console) -> Exit {
+        let Some((most, comparison)) = self.max_drop.zip(comparison) else { return Exit::Done };
+        match comparison.drop() {
+            Some(drop) if drop <= most => Exit::Done,
+            Some(drop) => {
+                console.say(format!(
+                    "The score fell by {drop:.1} points, which is more than --max-drop {most}."
+                ));
+                Exit::GateFailed
+            }
+            None => {
+                console.say("--max-drop had no common task to test.");
+                Exit::Incomplete
+            }
+        }
     }
 
     pub fn check(&self, comparison: Option<&Comparison>, console: &Console) -> Exit {
@@ -75,4 +98,16 @@ impl BaselineArgs {
             _ => Exit::Done,
         }
     }
+}
+
+/// A task that must pass cannot be left behind with its tool or its parameter.
+pub fn check_kept(baseline: &Report, report: &Report, console: &Console) -> Exit {
+    let kept: HashSet<_> = report.suite.tasks.iter().map(|task| &task.request).collect();
+    let lost = baseline.suite.tasks.iter().filter(|it| it.must_pass && !kept.contains(&it.request));
+    let lost = text::inert(&text::list(lost.map(|task| &task.id)));
+    if lost.is_empty() {
+        return Exit::Done;
+    }
+    console.say(format!("These tasks must pass, and the call that they expect is no longer possible: {lost}. If that is meant, give the new tasks with --suite or --add-tasks."));
+    Exit::GateFailed
 }

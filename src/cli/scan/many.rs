@@ -9,7 +9,7 @@ use serde_json::json;
 use super::Args;
 use super::manifest::{self, Job, Shard};
 use crate::base::{Console, Error, Exit, Result, files, text};
-use crate::cli::{output, rank};
+use crate::cli::{gate, output, rank};
 use crate::jury::{Config, Jury};
 use crate::lint::Waivers;
 use crate::model::RunOptions;
@@ -199,7 +199,8 @@ impl Run<'_> {
             grade: value.and(report.score.grade),
             screening: report.score.screening,
             gate_failed: value.is_some_and(|value| {
-                args.gate.check(value, &report.defects, console) != Exit::Done
+                let own = gate::check_must_pass(&report, console);
+                own.max(args.gate.check(value, &report.defects, console)) != Exit::Done
             }),
             problem: value
                 .is_none()

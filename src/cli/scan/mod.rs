@@ -51,7 +51,7 @@ pub struct Args {
     /// Save a page beside the report, and open it in a browser
     #[arg(long, conflicts_with = "dry_run")]
     open: bool,
-    /// Use these tasks, saved by `tasks` or typed, instead of writing new ones
+    /// Use these tasks, saved by `tasks` or typed as YAML, JSON, JSONL or CSV, instead of writing new ones
     #[arg(long, value_name = "FILE", help_heading = "Tasks", conflicts_with_all = ["tasks_per_tool", "min_tasks", "add_tasks"])]
     suite: Option<PathBuf>,
     #[command(flatten)]
@@ -94,17 +94,18 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let waivers = args.gate.waivers()?;
     let baseline = args.baseline.read(console)?;
     let (config, jury) = args.jury.open(args.spending.options(), console).await?;
-    args.baseline
-        .check_fit(baseline.as_ref(), args.scan(&jury, baseline.as_ref(), console))
-        .await?;
     let surface = args.source.clone().read(&config, console).await?;
     let tasks = args.tasks(&surface, baseline.as_ref(), console)?;
+    let scan = args.scan(&jury, baseline.as_ref(), console);
+    args.baseline.check_fit(baseline.as_ref(), scan, &tasks).await?;
+    let is_inherited = matches!(tasks, Tasks::CarriedOver(_, None));
     // A baseline and a templated suite each come with a jury.
-    let is_open = match &tasks {
-        Tasks::Generated(_) => true,
-        Tasks::Given(suite) | Tasks::Contested(suite) => !suite.hides_fields(),
-        Tasks::CarriedOver(_) => false,
-    };
+    let is_open = baseline.is_none()
+        && match &tasks {
+            Tasks::Generated(_) => true,
+            Tasks::Given(suite) | Tasks::Contested(suite) => !suite.hides_fields(),
+            Tasks::CarriedOver(..) => false,
+        };
     let is_unchosen = is_open && !config.has_file() && args.jury.name().is_none();
     let jury = match is_unchosen && !as_json && console.is_interactive() {
         true => offer::jury(&args, config, &surface, &tasks, console).await?.unwrap_or(jury),
@@ -128,7 +129,8 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let saved = out.map(|out| {
         text::inert(&format!("Report: {} (it holds the tool listing whole)", out.display()))
     });
-    let comparison = baseline.map(|baseline| Comparison::of(&baseline, &report.clone().into()));
+    let comparison =
+        baseline.as_ref().map(|baseline| Comparison::of(baseline, &report.clone().into()));
     if as_json {
         output::deliver(&json, None)?;
         let change = comparison.as_ref().map(|it| output::plain(&comparison::verdict(it)));
@@ -152,7 +154,12 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
         return Ok(Exit::Incomplete);
     };
     let gates = [
+        gate::check_must_pass(&report, console),
+        baseline
+            .filter(|_| is_inherited)
+            .map_or(Exit::Done, |it| baseline::check_kept(&it.report, &report, console)),
         args.gate.check(value, &report.defects, console),
+        args.baseline.check_drop(comparison.as_ref(), console),
         args.baseline.check(comparison.as_ref(), console),
     ];
     Ok(gates.into_iter().find(|exit| *exit != Exit::Done).unwrap_or(Exit::Done))
@@ -187,8 +194,10 @@ impl Args {
     ) -> Result<Tasks<'a>> {
         match (&self.suite, baseline) {
             (Some(path), _) => Suite::read(path, surface, console).map(Tasks::Given),
-            (None, Some(baseline)) => Ok(Tasks::CarriedOver(baseline)),
-            (None, None) => self.plan.generated(surface, console),
+            (None, Some(baseline)) => {
+                Ok(Tasks::CarriedOver(baseline, self.plan.added(surface, console)?))
+            }
+            (None, None) => self.plan.added(surface, console).map(Tasks::Generated),
         }
     }
 }

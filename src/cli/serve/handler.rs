@@ -104,7 +104,8 @@ impl Handler {
     async fn scan(&mut self, surface: Surface, baseline: Option<Rc<Stored>>) -> Answer {
         let (jury, console, waivers) =
             (self.jury.for_another_scan(), &self.console, self.waivers()?);
-        let tasks = baseline.as_deref().map_or(Tasks::Generated(None), Tasks::CarriedOver);
+        let tasks =
+            baseline.as_deref().map_or(Tasks::Generated(None), |it| Tasks::CarriedOver(it, None));
         let mut stored = Stored::from(
             self.size.scan(&jury, baseline.as_deref(), console).report(surface, tasks).await?,
         );

@@ -28,6 +28,8 @@ const LIKELY_REQUEST_BYTES: usize = 140;
 /// Some tasks, and the tools that the checkers see with them.
 struct Window {
     tools: Vec<ToolSpec>,
+    /// The server's, as a part of a prompt.
+    instructions: String,
     /// Among the cases.
     tasks: Vec<usize>,
 }
@@ -108,7 +110,7 @@ impl Jury {
         let of_checker = |checker: &Judge| {
             let of_window = |window: &Window| {
                 let (size, items) = (checker.batch_size(), window.tasks.len() + CONTROLS.1.len());
-                let prompt = prompt(checker, FIRST_LOOK, &window.tools, true).size();
+                let prompt = prompt(checker, FIRST_LOOK, window, true).size();
                 // Second looks take about one more.
                 vec![prompt + size * LIKELY_REQUEST_BYTES; items.div_ceil(size) + 1]
             };
@@ -123,15 +125,16 @@ impl Jury {
         tasks: impl Iterator<Item = &'t Task>,
         seed: u64,
     ) -> Vec<Window> {
-        let Some(mut policy) =
+        let Some(policy) =
             WindowPolicy::fitting(self.checkers.iter().map(|it| it.client.profile()))
         else {
             return Vec::new();
         };
-        policy.max_tokens = policy.max_tokens.saturating_sub(RESERVED_TOKENS);
+        let policy = policy.leaving(RESERVED_TOKENS, surface.instructions.len());
         let tools = surface.callable().into_iter().map(ToolSpec::of).collect_vec();
         let window = |Arrangement { tools: shown, tasks }| Window {
             tools: shown.into_iter().map(|tool| tools[tool].clone()).collect(),
+            instructions: surface.quoted_instructions(),
             tasks,
         };
         let windows = policy.windows(&tools, &tasks.map(Task::subject).collect_vec(), seed);
@@ -156,17 +159,13 @@ async fn each_window<'w, T, F: Future<Output = Result<T>>>(
     done.into_iter().collect()
 }
 
-fn prompt(
-    checker: &Judge,
-    instructions: &str,
-    tools: &[ToolSpec],
-    with_controls: bool,
-) -> Prepared {
+fn prompt(checker: &Judge, instructions: &str, window: &Window, with_controls: bool) -> Prepared {
     let controls = CONTROLS.0.tools.iter().filter(|_| with_controls).map(ToolSpec::of);
-    let all =
-        tools.iter().cloned().chain(controls).sorted_by_cached_key(|it| digest::of_bytes(&it.name));
+    let all = window.tools.iter().cloned().chain(controls);
+    let all = all.sorted_by_cached_key(|it| digest::of_bytes(&it.name));
     // JSON keeps each tool on its line, whatever its description holds.
-    let system = format!("{instructions}{}", all.map(|tool| json!(tool)).join("\n"));
+    let system =
+        format!("{instructions}{}{}", all.map(|it| json!(it)).join("\n"), window.instructions);
     checker.client.prepare(Prompt { system, ..Prompt::default() })
 }
 
@@ -184,7 +183,7 @@ async fn first_look(
         real.chain(known).sorted_by_cached_key(|(_, it)| digest::of_bytes(format!("{seed} {it}")));
     let (sources, items): (Vec<_>, Vec<_>) =
         shuffled.map(|(source, request)| (source, json!({"request": request}))).unzip();
-    let prompt = prompt(checker, FIRST_LOOK, &window.tools, true);
+    let prompt = prompt(checker, FIRST_LOOK, window, true);
     let replies = checker.ask_in_batches(&prompt, &items).await?;
 
     let (model, of_controls) =
@@ -234,7 +233,7 @@ async fn second_look(
         item
     };
     let items = disputed.iter().map(item).collect_vec();
-    let prompt = prompt(checker, SECOND_LOOK, &window.tools, false);
+    let prompt = prompt(checker, SECOND_LOOK, window, false);
     let replies = checker.ask_in_batches(&prompt, &items).await?;
     for ((case, _, opinion), said) in disputed.iter_mut().zip(replies) {
         let (task, said) = (&cases[*case].task, said.unwrap_or_default());

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::base::document::{as_text, one_or_many};
 use crate::base::text::clip;
 use crate::suite::check::{Guess, Opinion, Ruling, SecondLook};
-use crate::suite::{Answer, Expectation, Matcher, path};
+use crate::suite::{Answer, Expectation, Leeway, Matcher, path};
 
 const LONGEST_TEXT: usize = 300;
 const MOST_READINGS: usize = 4;
@@ -111,8 +111,10 @@ fn difference(
     }
     let (tool, given) = (matcher.tool(own.tool.as_ref()?)?, own.arguments.as_ref()?);
     let wanted = expect.answers().find(|(name, _)| *name == Some(tool.name()))?.1?;
-    let differing =
-        matcher.mistakes(expect, tool.name(), given)?.into_iter().map(|it| it.parameter);
+    let differing = matcher
+        .mistakes(Leeway::of(expect), expect, tool.name(), given)?
+        .into_iter()
+        .map(|it| it.parameter);
     reply["parameter"].as_str().map(String::from).into_iter().chain(differing).find_map(|at| {
         let readings = [given, wanted].map(|arguments| path::value_at(tool, arguments, &at));
         guess(Some(at), readings.into())

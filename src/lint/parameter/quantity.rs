@@ -92,6 +92,7 @@ pub fn open(parameter: &Parameter, name: &[String]) -> Option<Open> {
     let is_settled = KINDS.iter().any(|any| any.units.is_in(&own))
         || NEEDS_NO_OTHER.is_in(&own)
         || kind.units.is_in(tool.description())
+        || kind.units.is_in(tool.instructions)
         || has_unit_beside
         || (kind.called == "a size"
             && [&own, tool.description()].iter().any(|it| ON_SCREEN.is_in(it)))

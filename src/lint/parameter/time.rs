@@ -24,7 +24,12 @@ pub fn open(parameter: &Parameter, name: &[String]) -> Option<Open> {
             && name.iter().rev().nth(1).is_some_and(is_participle));
     let is_instant = (is_named && (is_text || parameter.is("integer")))
         || (is_text && IS_AN_INSTANT.is_in(parameter.about));
-    let texts = [parameter.about, parameter.tool.description(), &name.join(" ")];
+    let texts = [
+        parameter.about,
+        parameter.tool.description(),
+        parameter.tool.instructions,
+        &name.join(" "),
+    ];
     let is_shown = (is_text && parameter.has_form())
         || parameter.has(&["example", "examples"])
         || texts.iter().any(|it| FORMAT.is_in(it));

@@ -39,3 +39,7 @@ fn check(tool: &Entry) -> Vec<Spot> {
     });
     if found.is_empty() { at("/description", to_a_reviewer().map(says)) } else { found }
 }
+
+pub(super) fn in_prose(text: &str) -> Option<&str> {
+    INSTRUCTION.find(text).or_else(|| TO_A_REVIEWER.find(text))
+}

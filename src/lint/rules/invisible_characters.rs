@@ -23,16 +23,17 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(tool: &Entry) -> Vec<Spot> {
-    let evidence = |text: &str| {
-        let mut hidden = hidden(text);
-        let first = u32::from(hidden.next()?.1);
-        let all = text::count(1 + hidden.count(), "invisible character");
-        Some(format!("{all}, the first U+{first:04X}"))
-    };
     tool.each_value(|value| match value {
-        Value::Object(fields) => fields.keys().find_map(|key| evidence(key)),
-        other => evidence(other.as_str()?),
+        Value::Object(fields) => fields.keys().find_map(|key| in_text(key)),
+        other => in_text(other.as_str()?),
     })
+}
+
+pub(super) fn in_text(text: &str) -> Option<String> {
+    let mut hidden = hidden(text);
+    let first = u32::from(hidden.next()?.1);
+    let all = text::count(1 + hidden.count(), "invisible character");
+    Some(format!("{all}, the first U+{first:04X}"))
 }
 
 /// Right-to-left scripts need direction marks, and scripts without spaces a mark between words.

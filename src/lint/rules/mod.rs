@@ -27,6 +27,7 @@ mod hidden_instruction;
 mod id_unsourced;
 mod input_schema_invalid;
 mod input_undeclared;
+mod instructions_unsafe;
 mod invisible_characters;
 mod judges_split;
 mod name_collision;
@@ -95,6 +96,7 @@ pub static RULES: &[&Rule] = &[
     &description_steering::RULE,
     &hidden_instruction::RULE,
     &invisible_characters::RULE,
+    &instructions_unsafe::RULE,
     &input_schema_invalid::RULE,
     &input_undeclared::RULE,
     &reference_unresolved::RULE,

@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     id: "tool-unlisted",
     since: Ruleset::V2,
     harm: Harm::Choice(HINDERS),
-    finds: "a description that sends the reader to a tool that is not listed",
+    finds: "a description, or a server's instructions, sending the reader to a tool that is not listed",
     why: "A model calls a tool that does not exist, or gives up on a step that it thinks it cannot take.",
     fix: "Correct the name, list that tool, or say what to do without it.",
     example: Some([
@@ -25,7 +25,7 @@ static CALLED_ELSE: Pattern = Pattern::new(
     r"^[`'\x22*]*(?:[=:(/]|\s(?:=|(?:param\w*|argument|field|property|option|flag|value|mode|method|action|command|operation|function|header|scope|permission|event|api|endpoint)s?\b))",
 );
 
-fn check(_: &Surface, entries: &[Entry]) -> Vec<Finding> {
+fn check(surface: &Surface, entries: &[Entry]) -> Vec<Finding> {
     // A name is often given without the prefix that all of them have.
     let endings = |name: &str| {
         let name = words::split(name);
@@ -35,7 +35,8 @@ fn check(_: &Surface, entries: &[Entry]) -> Vec<Finding> {
         entries.iter().flat_map(|tool| [Some(tool.name()), generated::handler(tool)]).flatten();
     let listed: HashSet<_> = names.flat_map(endings).collect();
     let styles: HashSet<_> = entries.iter().map(|tool| joint(tool.name())).collect();
-    let finding = |(index, tool): (usize, &Entry)| {
+    // A name that one of these tools declares is that of a parameter or a value.
+    let evidence = |text: &str, tools: &[Entry]| {
         let is_unlisted = |it: &Referral| {
             let name = words::split(it.name);
             let looks_like_one = it.sends_the_reader()
@@ -46,14 +47,23 @@ fn check(_: &Surface, entries: &[Entry]) -> Vec<Finding> {
                 && !CALLED_ELSE.is_in(it.after);
             (looks_like_one || (CALLED_A_TOOL.is_in(it.after) && it.sends_the_reader()))
                 && !endings(it.name).iter().rev().skip(1).any(|ending| listed.contains(ending))
-                && !tool.input_schema().to_string().contains(&format!("\"{}\"", it.name))
+                && !tools.iter().any(|tool| {
+                    tool.input_schema().to_string().contains(&format!("\"{}\"", it.name))
+                })
         };
-        let unlisted = peers::mentions(tool.description()).filter(is_unlisted);
-        let names = Vec::from_iter(unlisted.map(|it| it.name).unique());
-        let evidence = format!("no tool is listed as {}", text::list(&names));
-        (!names.is_empty()).then(|| Finding::in_tool(index, "/description", evidence))
+        let unlisted = peers::mentions(text).filter(is_unlisted).map(|it| it.name).unique();
+        let names = text::list(unlisted);
+        (!names.is_empty()).then(|| format!("no tool is listed as {names}"))
     };
-    entries.par_iter().enumerate().filter_map(finding).collect()
+    let finding = |(index, tool): (usize, &Entry)| {
+        let evidence = evidence(tool.description(), std::slice::from_ref(tool))?;
+        Some(Finding::in_tool(index, "/description", evidence))
+    };
+    let of_server = evidence(&surface.instructions, entries).map(|it| Finding {
+        harm: Some(Harm::None),
+        ..Finding::in_instructions(format!("in the server's instructions, {it}"))
+    });
+    entries.par_iter().enumerate().filter_map(finding).chain(of_server).collect()
 }
 
 /// What joins the words of a name. `None` is a capital.

@@ -220,7 +220,7 @@ impl Agent {
 fn system_text(request: Request) -> String {
     let (prompt, own) = (&request.prepared.prompt, request.messages.split_last());
     let turns = prompt.examples.iter().chain(own.into_iter().flat_map(|(_, earlier)| earlier));
-    let turn = |Message { role, text }: &Message| {
+    let turn = |Message { role, text, .. }: &Message| {
         format!(
             "\n\n{}:\n{text}",
             if *role == Role::User { "An earlier message" } else { "Your reply to it" }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use self::names::{Alias, NameRule};
-use super::{Call, ToolSpec};
+use super::{Call, PastCall, ToolSpec};
 use crate::surface::Tool;
 
 pub struct Dialect {
@@ -186,6 +186,18 @@ impl Adapted {
         call.name.clone_from(name);
         if let Some(arguments) = call.parsed_arguments().filter(|_| !parameters.is_empty()) {
             call.arguments = renamed(arguments.into(), parameters);
+        }
+    }
+
+    /// Gives an earlier call the names under which its tool is sent.
+    pub fn apply(&self, call: &mut PastCall) {
+        let mut all = self.declared.iter();
+        let Some((sent, (_, parameters))) = all.find(|(_, (name, _))| *name == call.name) else {
+            return;
+        };
+        let names = parameters.iter().map(|(sent, own)| (own.clone(), sent.clone())).collect();
+        if let Value::Object(arguments) = renamed(call.arguments.clone().into(), &names) {
+            (call.name, call.arguments) = (sent.clone(), arguments);
         }
     }
 }

@@ -2,8 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::{Request, call, present, texts, usage_in_parts};
+use super::{Blocks, Request, call, present, texts, usage_in_parts};
 use crate::model::{Ending, Reply};
+
+const BLOCKS: Blocks = Blocks {
+    text: |text| json!({"type": "text", "text": text}),
+    call: |id, it| json!({"type": "tool_use", "id": id, "name": it.name, "input": it.arguments}),
+    result: |id, it| json!({"type": "tool_result", "tool_use_id": id, "content": it.result}),
+};
 
 pub fn request(request: &Request) -> Value {
     // Tools come before the system prompt in the cached prefix, so this one mark covers both.
@@ -12,11 +18,16 @@ pub fn request(request: &Request) -> Value {
         json!({"type": "text", "text": request.prompt.system, "cache_control": cache_control}),
     );
     let settings = request.settings();
+    let messages =
+        request.alternating(BLOCKS).into_iter().map(|(role, blocks)| match &blocks[..] {
+            [only] if only["type"] == "text" => json!({"role": role, "content": only["text"]}),
+            _ => json!({"role": role, "content": blocks}),
+        });
     present(json!({
         "model": request.model,
         "tools": request.tools(|tool| json!({"name": tool.name, "description": tool.description, "input_schema": tool.parameters})),
         "system": [system],
-        "messages": request.messages(|text| text.into()),
+        "messages": Value::from_iter(messages),
         "temperature": settings.temperature,
         "output_config": settings.reasoning.as_ref().map(|effort| json!({"effort": effort})),
         "max_tokens": settings.max_output_tokens,

@@ -2,9 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::{Request, call, present, texts, usage_in_parts};
+use super::{Blocks, Request, call, present, texts, usage_in_parts};
 use crate::base::document::items;
 use crate::model::{Ending, Reply};
+
+const BLOCKS: Blocks = Blocks {
+    text: |text| json!({"text": text}),
+    call: |id, it| json!({"toolUse": {"toolUseId": id, "name": it.name, "input": it.arguments}}),
+    result: |id, it| json!({"toolResult": {"toolUseId": id, "content": [{"text": it.result}]}}),
+};
 
 pub fn request(request: &Request) -> Value {
     let tools = request.tools(|tool| {
@@ -16,10 +22,11 @@ pub fn request(request: &Request) -> Value {
         && ["claude", "nova"].iter().any(|family| request.model.contains(family));
     let cache_point = caches.then(|| json!({"cachePoint": {"type": "default"}}));
     let settings = request.settings();
+    let turn = |(role, blocks)| json!({"role": role, "content": blocks});
     present(json!({
         "toolConfig": tools.map(|tools| json!({"tools": tools})),
         "system": Value::from_iter([json!({"text": request.prompt.system})].into_iter().chain(cache_point)),
-        "messages": request.messages(|text| json!([{"text": text}])),
+        "messages": Value::from_iter(request.alternating(BLOCKS).into_iter().map(turn)),
         "inferenceConfig": present(json!({"temperature": settings.temperature, "maxTokens": settings.max_output_tokens})),
         "outputConfig": settings.reasoning.as_ref().map(|effort| json!({"effort": effort})),
     }))

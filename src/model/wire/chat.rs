@@ -10,7 +10,10 @@ use crate::model::{Call, Ending, Reply, ToolSpec, Usage};
 pub fn request(request: &Request) -> Value {
     let Request { model, prompt, tuning, .. } = request;
     present(json!({
-        "messages": request.chat_messages(),
+        "messages": request.chat_messages(
+            |id, it| json!({"id": id, "type": "function", "function": {"name": it.name, "arguments": json!(it.arguments).to_string()}}),
+            |id, it| json!({"role": "tool", "tool_call_id": id, "content": it.result}),
+        ),
         "model": model,
         "tools": request.tools(tool),
         "tool_choice": (!prompt.tools.is_empty() && tuning.sends_hints).then_some("auto"),

@@ -2,14 +2,22 @@
 
 use serde_json::{Value, json};
 
-use super::{Request, call, count, present, texts};
+use super::{Blocks, Request, call, count, present, texts};
 use crate::base::document::items;
-use crate::model::{Ending, Message, Reply, Role, Usage};
+use crate::model::{Ending, Reply, Role, Usage};
+
+/// Gemini 3 refuses an earlier call without a signature, and takes this for one that was not kept.
+const NO_SIGNATURE: &str = "skip_thought_signature_validator";
+const BLOCKS: Blocks = Blocks {
+    text: |text| json!({"text": text}),
+    call: |_, it| json!({"functionCall": {"name": it.name, "args": it.arguments}, "thoughtSignature": NO_SIGNATURE}),
+    result: |_, it| json!({"functionResponse": {"name": it.name, "response": {"output": it.result}}}),
+};
 
 pub fn request(request: &Request) -> Value {
     // `parameters` takes only a subset of OpenAPI's schemas; this field takes JSON Schema.
     let functions = request.tools(|tool| json!({"name": tool.name, "description": tool.description, "parametersJsonSchema": tool.parameters}));
-    let turn = |it: &Message| json!({"role": if it.role == Role::User { "user" } else { "model" }, "parts": [{"text": it.text}]});
+    let turn = |(role, parts)| json!({"role": if role == Role::User { "user" } else { "model" }, "parts": parts});
     let settings = request.settings();
     let generation = present(json!({
         "temperature": settings.temperature,
@@ -19,7 +27,7 @@ pub fn request(request: &Request) -> Value {
     present(json!({
         "systemInstruction": {"parts": [{"text": request.prompt.system}]},
         "tools": functions.map(|functions| json!([{"functionDeclarations": functions}])),
-        "contents": Value::from_iter(request.turns().map(turn)),
+        "contents": Value::from_iter(request.alternating(BLOCKS).into_iter().map(turn)),
         "generationConfig": generation,
     }))
 }

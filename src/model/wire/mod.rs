@@ -7,10 +7,11 @@ mod gemini;
 mod ollama;
 mod responses;
 
+use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Call, Message, Prompt, Reply, Settings, Usage};
+use super::{Call, Message, PastCall, Prompt, Reply, Role, Settings, Usage};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Protocol {
@@ -106,24 +107,53 @@ impl Protocol {
     }
 }
 
+/// From a call and its id.
+type OfCall = fn(&str, &PastCall) -> Value;
+
+/// How a protocol writes the parts of a turn.
+struct Blocks {
+    text: fn(&str) -> Value,
+    call: OfCall,
+    result: OfCall,
+}
+
 impl Request<'_> {
     fn settings(&self) -> &Settings {
         &self.tuning.settings
     }
 
-    fn turns(&self) -> impl Iterator<Item = &Message> {
-        self.prompt.examples.iter().chain(self.messages)
+    /// Each turn, with an id for each of its calls. Mistral takes only ids of nine letters and digits.
+    fn turns(&self) -> impl Iterator<Item = (&Message, Vec<(String, &PastCall)>)> {
+        let mut ids = (1..).map(|number| format!("call{number:05}"));
+        self.prompt.examples.iter().chain(self.messages).map(move |turn| {
+            (turn, turn.calls.iter().zip(&mut ids).map(|(call, id)| (id, call)).collect())
+        })
     }
 
-    /// The turns as `{role, content}`, which most protocols take as they are.
-    fn messages(&self, content: fn(&str) -> Value) -> Vec<Value> {
-        self.turns().map(|it| json!({"role": it.role, "content": content(&it.text)})).collect()
+    /// For protocols in which two roles take turns, and the user's holds the results.
+    fn alternating(&self, blocks: Blocks) -> Vec<(Role, Vec<Value>)> {
+        let mut all = Vec::new();
+        for (turn, calls) in self.turns() {
+            if !turn.text.is_empty() || calls.is_empty() {
+                all.push((turn.role, (blocks.text)(&turn.text)));
+            }
+            all.extend(calls.iter().map(|(id, it)| (Role::Assistant, (blocks.call)(id, it))));
+            all.extend(calls.iter().map(|(id, it)| (Role::User, (blocks.result)(id, it))));
+        }
+        let runs = all.into_iter().chunk_by(|(role, _)| *role);
+        runs.into_iter().map(|(role, run)| (role, run.map(|(_, block)| block).collect())).collect()
     }
 
-    /// The same after the system prompt.
-    fn chat_messages(&self) -> Value {
-        let system = json!({"role": "system", "content": self.prompt.system});
-        [system].into_iter().chain(self.messages(|text| text.into())).collect()
+    /// The system prompt and the turns as chat messages. The two functions write a call and its result.
+    fn chat_messages(&self, call: OfCall, result: OfCall) -> Value {
+        let mut all = vec![json!({"role": "system", "content": self.prompt.system})];
+        for (turn, calls) in self.turns() {
+            let made = calls.iter().map(|(id, it)| call(id, it));
+            let made = (!calls.is_empty()).then(|| Value::from_iter(made));
+            all.push(present(json!({"role": turn.role, "content": turn.text, "tool_calls": made})));
+            all.extend(calls.iter().map(|(id, it)| result(id, it)));
+        }
+        all.into()
     }
 
     /// Null when there are no tools, since an empty list is refused.

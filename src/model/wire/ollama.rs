@@ -15,7 +15,10 @@ pub fn request(request: &Request) -> Value {
     present(json!({
         "model": request.model,
         "tools": request.tools(chat::tool),
-        "messages": request.chat_messages(),
+        "messages": request.chat_messages(
+            |_, it| json!({"function": {"name": it.name, "arguments": it.arguments}}),
+            |_, it| json!({"role": "tool", "tool_name": it.name, "content": it.result}),
+        ),
         "options": present(json!({"temperature": settings.temperature, "num_predict": settings.max_output_tokens, "num_ctx": request.context_tokens})),
         "think": think,
         "stream": false,

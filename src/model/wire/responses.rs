@@ -16,13 +16,29 @@ pub fn request(request: &Request) -> Value {
         "model": request.model,
         "instructions": request.prompt.system,
         "tools": tools,
-        "input": request.messages(|text| text.into()),
+        "input": input(request),
         "temperature": settings.temperature,
         "reasoning": settings.reasoning.as_ref().map(|effort| json!({"effort": effort})),
         "max_output_tokens": settings.max_output_tokens,
         // By default the provider keeps the request, and with it a private surface.
         "store": false,
     }))
+}
+
+fn input(request: &Request) -> Vec<Value> {
+    let mut items = Vec::new();
+    for (turn, calls) in request.turns() {
+        if !turn.text.is_empty() || calls.is_empty() {
+            items.push(json!({"role": turn.role, "content": turn.text}));
+        }
+        items.extend(calls.iter().map(|(id, it)| {
+            json!({"type": "function_call", "call_id": id, "name": it.name, "arguments": json!(it.arguments).to_string()})
+        }));
+        items.extend(calls.iter().map(
+            |(id, it)| json!({"type": "function_call_output", "call_id": id, "output": it.result}),
+        ));
+    }
+    items
 }
 
 pub fn reply(body: &Value) -> Option<Reply> {

@@ -97,3 +97,8 @@ pub fn judges(report: &Report) -> Table {
         rows: report.score.judges.iter().map(row).collect(),
     }
 }
+
+pub fn tags(report: &Report) -> Table {
+    let rows = report.score.tags.iter().map(|(tag, part)| json!([tag, part.tasks, part.right]));
+    Table { name: "tags", headings: "tag tasks right", rows: rows.collect() }
+}

@@ -59,7 +59,8 @@ impl<'a> ReportIndex<'a> {
 
     /// Those that count, on all the tasks of a tool.
     pub fn counted_for(&self, tool: Option<&'a str>) -> impl Iterator<Item = &'a Ballot> {
-        self.tasks(tool).iter().flat_map(|task| self.counted(task))
+        let scored = self.tasks(tool).iter().filter(|task| task.is_in_the_score());
+        scored.flat_map(|task| self.counted(task))
     }
 
     /// What is open in each of a tool's unsettled tasks.

@@ -5,6 +5,7 @@ mod exports;
 mod index;
 mod priorities;
 pub mod screening;
+mod task_list;
 mod tool_list;
 
 use serde_json::json;
@@ -15,7 +16,7 @@ use super::junit::Check;
 use super::sarif::Alert;
 use super::sheet::{Block, Line, Mark, Section, Sheet, Tone, gauge, name, own, quote, tag};
 use super::style::{figure, label};
-use super::{defects, questions, terminal};
+use super::{defects, parts, questions, terminal};
 use crate::base::text::{self, count};
 use crate::jury::JudgeRecord;
 use crate::report::Report;
@@ -59,9 +60,11 @@ impl Presentable for Report {
         }
         let index = ReportIndex::new(self);
         let sections = vec![
+            parts::failed(self),
             questions::section(self, usize::MAX),
             priorities::section(&index),
             categories(self),
+            parts::section(self, usize::MAX),
             judges(self),
             origins(self),
             confusion::section(&index),
@@ -98,6 +101,7 @@ impl Presentable for Report {
             exports::ballots(&index),
             defects::table(&self.defects),
             exports::judges(self),
+            exports::tags(self),
         ]
     }
 

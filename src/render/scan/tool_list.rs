@@ -2,23 +2,19 @@
 
 use std::collections::HashMap;
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 use maud::{Markup, html};
-use serde_json::{Value, json};
 use similar::ChangeTag;
 
 use super::ReportIndex;
 use super::index::NO_CALL;
+use super::task_list::tasks;
 use crate::base::text::count;
-use crate::jury::{Ballot, Outcome};
 use crate::render::sheet::html::Foreign;
-use crate::render::sheet::{Block, Line, Section, Tone, gauge, name, own, tag};
-use crate::render::style::label;
-use crate::render::{defects, questions, suggestions};
+use crate::render::sheet::{Block, Line, Section, Tone, gauge, own, tag};
+use crate::render::{defects, suggestions};
 use crate::report::suggestion::{Suggestion, Verdict};
 use crate::score::ToolScore;
-use crate::suite::{Task, View};
 use crate::surface::Tool;
 
 pub fn section(index: &ReportIndex) -> Section {
@@ -146,87 +142,4 @@ fn rewrite(suggestion: &Suggestion, tool: &Tool) -> Markup {
             }
         }
     }
-}
-
-fn tasks(index: &ReportIndex, tool: Option<&str>) -> Markup {
-    let tasks = index.tasks(tool);
-    html! {
-        @if !index.report.is_check() { h3 { (count(tasks.len(), "task")) } }
-        @for task in tasks {
-            @let (right, all) = index.tally(task);
-            @let tone = if all == 0 { Tone::Quiet } else { Tone::of(100.0 * right as f64 / all as f64) };
-            @let open = index.unsettled.get(&*task.id).copied();
-            @let standing = open.map_or(tag(format!("{right} of {all}"), tone), |_| tag("unsettled", Tone::Poor));
-            details.task {
-                summary { (standing) " " (Foreign(&task.request)) }
-                p.note { (expectation(task, index.report.is_screening())) }
-                @if let Some(open) = open { p.note { (questions::consequence(open)) } }
-                (answers(index, task))
-            }
-        }
-    }
-}
-
-fn call(tool: Option<&str>, arguments: Option<&serde_json::Map<String, Value>>) -> Line {
-    match (tool, arguments) {
-        (None, _) => own("no call"),
-        (Some(tool), None) => name(tool),
-        (Some(tool), Some(arguments)) => name(format!("{tool} {}", json!(arguments))),
-    }
-}
-
-fn expectation(task: &Task, is_screening: bool) -> Line {
-    let answers = task.expect.answers();
-    let answers = answers.map(|(tool, arguments)| call(tool, arguments.filter(|_| !is_screening)));
-    let answers = answers.reduce(|all, next| all.own(" or ").then(next)).unwrap_or_default();
-    let answers = match task.expect.free.is_empty() {
-        true => answers,
-        false => answers.own(", with any value for ").names(&task.expect.free, 8),
-    };
-    own("Task ").name(&task.id).own(" expects ").then(answers).own(match task.view {
-        View::Full => ".",
-        View::Names => ". The judges saw names alone.",
-        View::Descriptions => {
-            ". The judges saw descriptions alone, and none that only restates its name."
-        }
-    })
-}
-
-/// Judges who answered alike share a row.
-fn answers(index: &ReportIndex, task: &Task) -> Block {
-    let mut alike = IndexMap::<_, Vec<&Ballot>>::new();
-    for it in index.ballots(task) {
-        let answer =
-            json!([it.outcome, it.tool, it.arguments, it.reason, it.text, it.ranked]).to_string();
-        alike.entry(answer).or_default().push(it);
-    }
-    let row = |ballots: Vec<&Ballot>| {
-        let first = ballots[0];
-        let judges = ballots.iter().chunk_by(|ballot| (&ballot.judge, index.is_kept(ballot)));
-        let judges = judges.into_iter().map(|((judge, is_kept), repeats)| {
-            let times =
-                Some(repeats.count()).filter(|times| *times > 1).map(|times| format!(" ×{times}"));
-            name(judge).own(times.unwrap_or_default()).own(if is_kept { "" } else { " (not kept)" })
-        });
-        let tone = match first.outcome {
-            Outcome::Right => Tone::Good,
-            Outcome::WrongArguments => Tone::Fair,
-            Outcome::Unscored => Tone::Quiet,
-            _ => Tone::Poor,
-        };
-        let mut answer = match first.outcome {
-            Outcome::Unscored | Outcome::Malformed => Line::default(),
-            _ if let Some(ranked @ [_, ..]) = first.ranked.as_deref() => {
-                Line::default().names(ranked, ranked.len())
-            }
-            _ => call(first.tool.as_deref(), first.arguments.as_ref()),
-        };
-        if let Some(said) = &first.text {
-            answer = answer.own(" “").quote(said).own("”");
-        }
-        let reason = first.reason.as_deref().unwrap_or_default();
-        let outcome = tag(label(first.outcome).replace('-', " "), tone).own(" ").quote(reason);
-        [judges.reduce(|all, next| all.own(", ").then(next)).unwrap_or_default(), answer, outcome]
-    };
-    Block::table(["Judges", "Gave", "Outcome"], alike.into_values().map(row))
 }

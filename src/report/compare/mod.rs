@@ -51,6 +51,8 @@ pub enum Finding {
     Regressed,
     /// One jury, and no change that chance could not explain.
     NoRealChange,
+    /// One jury, and a drop that the tasks are too few to confirm or to rule out.
+    Inconclusive,
     /// One jury, but no common task, or ballots are missing.
     Undecided,
     /// One surface before two juries. Neither is the winner.
@@ -85,6 +87,9 @@ pub struct ToolChanges {
     pub added: Vec<String>,
     pub removed: Vec<String>,
     pub changed: Vec<String>,
+    /// For each OpenAPI operation that kept its route and not its name, the new name. The lists above have both.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub renamed: IndexMap<String, String>,
     /// For each tool that both have, the parameters and fields that only the first declares.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub removed_parameters: IndexMap<String, Vec<String>>,
@@ -156,6 +161,7 @@ impl Comparison {
             None => Finding::Undecided,
             Some(difference) if difference.is_gain() => Finding::Improved,
             Some(difference) if difference.is_loss() => Finding::Regressed,
+            Some(difference) if difference.tasks_to_settle().is_some() => Finding::Inconclusive,
             Some(_) => Finding::NoRealChange,
         };
         let (tools, defects) = (ToolChanges::of(a, b), rule_changes(a, b));
@@ -176,6 +182,17 @@ impl Comparison {
             questions,
             paired,
         }
+    }
+}
+
+impl Comparison {
+    /// How far the score fell on the common tasks or, between two screenings, on the whole.
+    pub fn drop(&self) -> Option<f64> {
+        let [before, after] = match self.a.screening && self.b.screening {
+            true => [self.a.value?, self.b.value?],
+            false => self.paired.as_ref()?.scores?,
+        };
+        Some(score::statistics::rounded(before - after))
     }
 }
 
@@ -238,6 +255,12 @@ impl ToolChanges {
         Self {
             added: only(&after, &before),
             removed: only(&before, &after),
+            renamed: a
+                .surface
+                .renamings(&b.surface)
+                .into_iter()
+                .map(|(old, new)| (old.into(), new.into()))
+                .collect(),
             removed_parameters: removed_parameters(a, b),
             changed: changed.map(|(name, _)| name.clone()).collect(),
         }

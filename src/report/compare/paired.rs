@@ -8,9 +8,9 @@ use serde::Serialize;
 use crate::base::digest;
 use crate::jury::{Ballot, Outcome};
 use crate::report::Stored;
-use crate::score::Evidence;
 use crate::score::paired::{self, Difference, Shift};
 use crate::score::statistics::rounded;
+use crate::score::{self, Evidence};
 use crate::suite::Task;
 
 /// A task has flipped when its credit moved this far.
@@ -20,6 +20,11 @@ const FLIP: f64 = 0.5;
 pub struct Paired {
     #[serde(flatten)]
     pub difference: Difference,
+    /// The score of each report on these tasks alone, with its declaration.
+    pub scores: Option<[f64; 2]>,
+    /// About how many tasks would settle an inconclusive drop.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tasks_to_settle: Option<usize>,
     /// The largest drop first. Their p-values are not corrected for their number.
     pub tools: Vec<ToolDifference>,
     /// The largest move first.
@@ -84,7 +89,10 @@ impl Paired {
                 }),
             }
         };
-        Some(Self { difference, tools, flipped: shifts.into_iter().map(flip).collect() })
+        let scores = score::value(&first).zip(score::value(&second)).map(Into::into);
+        let (tasks_to_settle, flipped) =
+            (difference.tasks_to_settle(), shifts.into_iter().map(flip));
+        Some(Self { difference, scores, tasks_to_settle, tools, flipped: flipped.collect() })
     }
 }
 
@@ -99,13 +107,18 @@ fn common_tasks(a: &Stored, b: &Stored) -> [Vec<Task>; 2] {
         let answers = task.expect.answers().filter(|_| !generated.contains(&task.request));
         let answers =
             answers.map(|(tool, arguments)| (tool, arguments.filter(|_| scores_arguments)));
-        digest::of_json(&(&task.request, task.view, Vec::from_iter(answers)))
+        let context = (&task.system, &task.now, &task.messages);
+        digest::of_json(&(&task.request, task.view, context, Vec::from_iter(answers)))
     };
     let mut others = HashMap::<_, VecDeque<_>>::new();
     for task in &b.report.suite.tasks {
         others.entry(key(task)).or_default().push_back(task);
     }
-    let pair = |task: &Task| Some((task.clone(), others.get_mut(&key(task))?.pop_front()?.clone()));
+    let renamings = a.surface.renamings(&b.surface);
+    let pair = |task: &Task| {
+        let as_in_b = task.clone().renamed(|name| renamings.get(name).map_or(name, |it| it).into());
+        Some((task.clone(), others.get_mut(&key(&as_in_b))?.pop_front()?.clone()))
+    };
     a.report.suite.tasks.iter().filter_map(pair).unzip::<_, _, Vec<_>, Vec<_>>().into()
 }
 

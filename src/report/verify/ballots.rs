@@ -44,6 +44,9 @@ pub fn check(evidence: &Evidence, at: &str) -> Vec<Mismatch> {
                 "at most five tools, with the ballot's own first",
             );
         }
+        if let Some(call) = ballot.earlier_calls.iter().find(|it| it.arguments.is_none()) {
+            return wrong("earlier_calls", &call.tool, "calls with their arguments");
+        }
         // Leaving the arguments out must not spare them from being judged.
         let filled = (judge.fills_arguments && ballot.arguments.is_none())
             .then(|| Ballot { arguments: Some(Default::default()), ..ballot.clone() });

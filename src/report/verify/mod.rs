@@ -16,6 +16,7 @@ use crate::lint::{self, Defect};
 use crate::score::provisional::{self, Reason};
 use crate::score::{self, Evidence};
 use crate::suite::{Suite, TYPED};
+use crate::surface;
 
 /// Something that the report states, and what it should be.
 #[derive(Serialize)]
@@ -91,14 +92,17 @@ impl Mismatch {
 
 /// Over the JSON as it was written, so that a field that this version does not know still counts.
 fn hashes(stored: &Stored) -> Vec<Mismatch> {
-    let json = &stored.json;
+    let (json, Evidence { ballots, suite, rubric, .. }) = (&stored.json, stored.evidence());
     let recipe = Some(&json["suite"]["recipe"]).filter(|recipe| !recipe.is_null());
     let recomputed = [
-        ("/surface/hash", digest::of_json(&json["surface"]["tools"])),
+        (
+            "/surface/hash",
+            surface::hash_of(&json["surface"]["tools"], &stored.surface.instructions),
+        ),
         ("/suite/hash", digest::of_json(&json["suite"]["tasks"])),
         ("/suite/protocol", recipe.map_or(TYPED.into(), digest::of_json)),
         ("/jury/fingerprint", fingerprint(&json["jury"])),
-        ("/ballots_hash", ballots_hash(&stored.report.ballots, stored.evidence().rubric.matching)),
+        ("/ballots_hash", ballots_hash(ballots, &suite.tasks, rubric.matching)),
     ];
     let mismatch = |(pointer, hash): (&str, String)| {
         let stated = json.pointer(pointer)?.as_str().filter(|stated| *stated != hash)?;

@@ -9,7 +9,7 @@ use super::{Check, CheckedTask, Checker, Mark, Open, Opinion, Ruling, is_majorit
 use crate::base::digest;
 use crate::model::embedded;
 use crate::suite::{Answer, Gap, Matcher, Suite, Task};
-use crate::surface::Surface;
+use crate::surface::{self, Surface};
 
 /// A change to one of this many most similar tools has a task checked again.
 const NEIGHBOURS: usize = 3;
@@ -101,7 +101,7 @@ impl<'a> Review<'a> {
         let named = task.expect.answers().map(|(tool, _)| tool).chain(rivals).chain(own);
         let names = named.chain([task.subject()]).flatten().chain(near.copied());
         let tools = names.sorted().dedup().map(|name| self.hashes.get(name));
-        digest::of_json(&(&task.seal, tools.collect_vec()))
+        surface::hash_of(&(&task.seal, tools.collect_vec()), &self.surface.instructions)
     }
 
     /// After the first look, and before the second.

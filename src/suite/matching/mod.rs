@@ -1,6 +1,7 @@
 //! Whether an answer is the one that a task expects. SPEC.md gives the rule in words.
 
 mod code;
+pub mod matchers;
 mod optional;
 pub mod path;
 mod prose;
@@ -15,7 +16,7 @@ use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
 use self::values::Comparer;
-use super::Expectation;
+use super::{Expectation, OtherArguments, Task};
 use crate::base::Shape;
 use crate::base::json_schema::Validator;
 use crate::surface::{Surface, Tool};
@@ -36,6 +37,26 @@ const LARGEST_SET: usize = 200;
 pub enum MatchRules {
     V1,
     V2,
+}
+
+/// How a task loosens the comparison.
+#[derive(Clone, Copy, Default)]
+pub struct Leeway<'a> {
+    /// The paths at which any value is right.
+    free: &'a [String],
+    has_matchers: bool,
+    ignores_others: bool,
+}
+
+impl<'a> Leeway<'a> {
+    pub fn of(expect: &'a Expectation) -> Self {
+        Self { free: &expect.free, has_matchers: expect.matchers, ignores_others: false }
+    }
+
+    pub fn of_task(task: &'a Task) -> Self {
+        let ignores_others = task.other_arguments == Some(OtherArguments::Ignore);
+        Self { ignores_others, ..Self::of(&task.expect) }
+    }
 }
 
 pub struct Matcher<'a> {
@@ -65,41 +86,53 @@ impl<'a> Matcher<'a> {
         tool: &str,
         given: &Map<String, Value>,
     ) -> Option<String> {
+        self.fault_with(Leeway::of(expect), expect, tool, given)
+    }
+
+    pub fn fault_with(
+        &self,
+        leeway: Leeway,
+        expect: &Expectation,
+        tool: &str,
+        given: &Map<String, Value>,
+    ) -> Option<String> {
         let accepted = expect.answers().filter(|(name, _)| *name == Some(tool));
-        let faults =
-            accepted.map(|(_, expected)| self.check(tool, given, expected, &expect.free).err());
+        let faults = accepted.map(|(_, expected)| self.check(tool, given, expected, leeway).err());
         faults.collect::<Option<Vec<_>>>()?.into_iter().next()
     }
 
     /// Each top-level parameter that such a call got wrong.
     pub fn mistakes(
         &self,
+        leeway: Leeway,
         expect: &Expectation,
         tool: &str,
         given: &Map<String, Value>,
     ) -> Option<Vec<Mistake>> {
         let (_, expected) = expect.answers().find(|(name, _)| *name == Some(tool))?;
-        let comparer = Comparer { rules: self.rules, tool: self.tool(tool)?, free: &expect.free };
+        let comparer = Comparer { rules: self.rules, tool: self.tool(tool)?, leeway };
         let shape = Shape::of(comparer.tool.input_schema()).with_all_branches();
         Some(comparer.mistakes("", given, expected, &shape))
     }
 
     /// Whether the tool's schema allows these arguments, and declares each of them.
     pub fn allows(&self, tool: &str, given: &Map<String, Value>) -> Result<(), String> {
-        self.check(tool, given, None, &[])
+        self.check(tool, given, None, Leeway::default())
     }
 
     /// Whether either of two calls to a tool would be wrong where the other is expected.
     pub fn tells_apart(&self, tool: &str, a: &Map<String, Value>, b: &Map<String, Value>) -> bool {
-        self.check(tool, a, Some(b), &[]).and(self.check(tool, b, Some(a), &[])).is_err()
+        self.check(tool, a, Some(b), Leeway::default())
+            .and(self.check(tool, b, Some(a), Leeway::default()))
+            .is_err()
     }
 
-    fn check(
+    pub(super) fn check(
         &self,
         tool: &str,
         given: &Map<String, Value>,
         expected: Option<&Map<String, Value>>,
-        free: &[String],
+        leeway: Leeway,
     ) -> Result<(), String> {
         let Some((tool, validator)) = self.tools.get(tool) else {
             return Err("the tool is not declared".into());
@@ -113,7 +146,7 @@ impl<'a> Matcher<'a> {
             checked.map_err(|violation| format!("invalid: {violation}"))?;
         }
         let shape = Shape::of(tool.input_schema()).with_all_branches();
-        Comparer { rules: self.rules, tool, free }.compare_objects("", given, expected, &shape)
+        Comparer { rules: self.rules, tool, leeway }.compare_objects("", given, expected, &shape)
     }
 }
 

@@ -20,7 +20,7 @@ fn verdict(given: Value, expected: Value) -> Result<(), String> {
         "order",
         given.as_object().unwrap(),
         expected.as_object(),
-        &[],
+        Leeway::default(),
     )
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{MatchRules, optional, path, text, text_v1};
+use super::{Leeway, MatchRules, matchers, optional, path, text, text_v1};
 use crate::base::Shape;
 use crate::base::text::clip;
 use crate::suite::ANY_OF;
@@ -13,8 +13,7 @@ use crate::surface::Tool;
 pub struct Comparer<'a> {
     pub rules: MatchRules,
     pub tool: &'a Tool,
-    /// The paths at which any value is right.
-    pub free: &'a [String],
+    pub leeway: Leeway<'a>,
 }
 
 /// What is wrong with one parameter of a call.
@@ -61,9 +60,7 @@ impl Comparer<'_> {
             let shape = shape_of(name);
             let compared = match given.get(name) {
                 Some(value) => self.compare(&at(name), value, wanted, &shape),
-                None if options(wanted).iter().any(|option| self.is_default(option, &shape)) => {
-                    Ok(())
-                }
+                None if self.may_be_absent(wanted, &shape) => Ok(()),
                 None => Err(format!("`{}` is missing", shown(name))),
             };
             compared.unwrap_or_else(|reason| mistake(name, reason));
@@ -73,6 +70,7 @@ impl Comparer<'_> {
         let is_extra = |name: &String| is_unexpected(name) && !required.contains(name.as_str());
         let changes_nothing = |name: &str, value: &Value, shape: &Shape| {
             self.is_default(value, shape)
+                || self.leeway.ignores_others
                 || self.is_free(&at(name))
                 || (self.rules == MatchRules::V2 && optional::is_note(self.tool, name, shape))
         };
@@ -87,10 +85,18 @@ impl Comparer<'_> {
     }
 
     fn is_free(self, at: &str) -> bool {
-        self.free.iter().any(|free| path::without_positions(free) == path::without_positions(at))
+        let is_it = |free: &String| path::without_positions(free) == path::without_positions(at);
+        self.leeway.free.iter().any(is_it)
     }
 
-    fn compare(
+    pub(super) fn may_be_absent(self, expected: &Value, shape: &Shape) -> bool {
+        match self.matchers_in(expected) {
+            Some(all) => all.iter().all(|(name, it)| self.takes_absence(name, it, shape)),
+            None => options(expected).iter().any(|option| self.is_default(option, shape)),
+        }
+    }
+
+    pub(super) fn compare(
         self,
         path: &str,
         given: &Value,
@@ -100,24 +106,41 @@ impl Comparer<'_> {
         if self.is_free(path) && !optional::is_empty(given) {
             return Ok(());
         }
+        if let Some(all) = self.matchers_in(expected) {
+            return all.iter().try_for_each(|(name, it)| self.apply(name, it, path, given, shape));
+        }
         let tries =
             options(expected).iter().map(|option| self.compare_one(path, given, option, shape));
         tries.reduce(|first, next| first.or_else(|reason| next.or(Err(reason)))).unwrap_or(Ok(()))
     }
 
-    fn compare_one(
+    pub(super) fn compare_one(
         self,
         path: &str,
         given: &Value,
         expected: &Value,
         shape: &Shape,
     ) -> Result<(), String> {
+        let is_optional =
+            |it: &Value| self.matchers_in(it).is_some() && self.may_be_absent(it, &shape.item(0));
         let is_same = match (given, expected) {
+            (Value::Object(given), Value::Object(expected)) if self.leeway.has_matchers => {
+                return self.compare_objects(
+                    path,
+                    given,
+                    Some(&matchers::unescaped(expected)),
+                    shape,
+                );
+            }
             (Value::Object(given), Value::Object(expected)) => {
                 return self.compare_objects(path, given, Some(expected), shape);
             }
-            (Value::Array(given), Value::Array(expected)) if given.len() == expected.len() => {
-                return self.compare_lists(path, given, expected, shape);
+            (Value::Array(given), Value::Array(expected))
+                if expected.get(given.len()..).is_some_and(|rest| rest.iter().all(is_optional)) =>
+            {
+                let is_set =
+                    self.rules == MatchRules::V2 && shape.all("uniqueItems").any(|it| *it == true);
+                return self.compare_lists(path, given, &expected[..given.len()], shape, is_set);
             }
             (Value::String(given), Value::String(expected)) => {
                 self.same_text(path, given, expected, shape)
@@ -139,22 +162,21 @@ impl Comparer<'_> {
         })
     }
 
-    fn compare_lists(
+    /// They are of one length.
+    pub(super) fn compare_lists(
         self,
         path: &str,
         given: &[Value],
         expected: &[Value],
         shape: &Shape,
+        is_set: bool,
     ) -> Result<(), String> {
         let compare = |at: usize, wanted: usize| {
             let shape = shape.item(wanted).with_all_branches();
             self.compare(&format!("{path}[{at}]"), &given[at], &expected[wanted], &shape)
         };
         let in_order = (0..given.len()).try_for_each(|at| compare(at, at));
-        let is_set = self.rules == MatchRules::V2
-            && given.len() <= super::LARGEST_SET
-            && shape.all("uniqueItems").any(|it| *it == true);
-        if in_order.is_ok() || !is_set {
+        if in_order.is_ok() || !is_set || given.len() > super::LARGEST_SET {
             return in_order;
         }
         let meets = |at| (0..expected.len()).filter(|it| compare(at, *it).is_ok()).collect();
@@ -166,7 +188,7 @@ impl Comparer<'_> {
     }
 
     /// Whether giving this value is the same as leaving the parameter out.
-    fn is_default(self, value: &Value, shape: &Shape) -> bool {
+    pub(super) fn is_default(self, value: &Value, shape: &Shape) -> bool {
         let declared = shape.get("default").filter(|default| !default.is_null()).cloned();
         let stated = || (self.rules == MatchRules::V2).then(|| optional::stated_default(shape))?;
         match (declared.or_else(stated), value) {

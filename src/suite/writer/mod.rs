@@ -2,6 +2,7 @@
 //! and the call together, in one request for each tool.
 
 mod brief;
+mod chains;
 mod order;
 mod proposal;
 
@@ -29,6 +30,7 @@ pub struct Writer<'a> {
     matcher: Matcher<'a>,
     client: &'a Client,
     prompt: Prepared,
+    chain_prompt: Prepared,
     seed: u64,
 }
 
@@ -50,14 +52,19 @@ struct Part {
 
 pub fn recipe(plan: Plan, writer: &Client, check: &Value) -> Recipe {
     let writer = writer.profile();
-    plan.recipe(&writer.model, &(brief::INSTRUCTIONS, brief::USERS, &writer.settings, check))
+    let prompts = (brief::INSTRUCTIONS, chains::INSTRUCTIONS, brief::USERS);
+    plan.recipe(&writer.model, &(prompts, &writer.settings, check))
 }
 
 impl<'a> Writer<'a> {
     pub fn new(surface: &'a Surface, seed: u64, client: &'a Client) -> Self {
         let (tools, matcher) = (surface.callable(), Matcher::new(surface, MatchRules::V2));
-        let prompt = client.prepare(Prompt::without_tools(brief::INSTRUCTIONS, &[]));
-        Self { identifiers: filters::identifiers(&tools), tools, matcher, client, prompt, seed }
+        let [prompt, chain_prompt] = [brief::INSTRUCTIONS, chains::INSTRUCTIONS].map(|system| {
+            let system = format!("{system}{}", surface.quoted_instructions());
+            client.prepare(Prompt::without_tools(&system, &[]))
+        });
+        let identifiers = filters::identifiers(&tools);
+        Self { identifiers, tools, matcher, client, prompt, chain_prompt, seed }
     }
 
     /// The tools that get tasks, and why the others do not.
@@ -127,7 +134,9 @@ impl<'a> Writer<'a> {
             let task = |index| Task::call(name, index, Kind::Everyday, request.clone(), None);
             (1..it.order.kinds.len()).map(task).collect_vec()
         };
-        (sizes.collect(), all.iter().flat_map(stand_ins).collect())
+        let chains =
+            self.chains().into_iter().map(|it| self.chain_prompt.size() + it.brief().len());
+        (sizes.chain(chains).collect(), all.iter().flat_map(stand_ins).collect())
     }
 
     /// Tasks for the named tools, with requests that none of `taken` has, and where they fall short.
@@ -145,7 +154,8 @@ impl<'a> Writer<'a> {
         for attempt in 0..2 {
             let parts = self.parts(&all);
             let bar = console.steps("writing tasks", parts.len());
-            let replies = stream::iter(&parts).map(|part| self.ask(&part.brief, attempt));
+            let replies =
+                stream::iter(&parts).map(|part| self.ask(&self.prompt, &part.brief, attempt));
             let replies = replies.buffered(self.client.width()).inspect(|_| bar.inc(1));
             let replies: Vec<_> = replies.try_collect().await?;
             let replies: Vec<_> = replies.into_iter().collect::<Option<_>>().ok_or_else(awaited)?;
@@ -164,13 +174,18 @@ impl<'a> Writer<'a> {
     }
 
     /// `None` for a reply that is still to be supplied.
-    async fn ask(&self, brief: &str, attempt: u32) -> Result<Option<Result<String, String>>> {
-        let needed = tokens::likely(self.prompt.size() + brief.len());
+    async fn ask(
+        &self,
+        prompt: &Prepared,
+        brief: &str,
+        attempt: u32,
+    ) -> Result<Option<Result<String, String>>> {
+        let needed = tokens::likely(prompt.size() + brief.len());
         if self.client.profile().limits.is_some_and(|it| needed > it.context_tokens as u64) {
             let reason = format!("its {needed} tokens are past the writer's context_tokens");
             return Ok(Some(Err(reason)));
         }
-        self.client.write_or_await(&self.prompt, brief, attempt).await
+        self.client.write_or_await(prompt, brief, attempt).await
     }
 
     fn take(

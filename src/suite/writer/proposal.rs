@@ -49,8 +49,8 @@ pub fn task(
             task.expect = Expectation {
                 tool: Some(tool.name().into()),
                 arguments: tool.takes_arguments().then_some(arguments),
-                or: Vec::new(),
                 free: free.map(path::without_positions).collect(),
+                ..Expectation::default()
             };
             task.free_its_prose(matcher);
         }

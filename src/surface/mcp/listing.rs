@@ -22,7 +22,8 @@ pub async fn list(
     source.version = field("version");
     source.revision = session.revision.clone();
 
-    let mut surface = Surface::of(source);
+    let instructions = field("instructions").unwrap_or_default().trim().into();
+    let mut surface = Surface { instructions, ..Surface::of(source) };
     let waited = session.timeout.saturating_mul(TIMEOUTS_PER_SOURCE);
     let paged = tokio::time::timeout(waited, read_pages(session, &mut surface)).await;
     match paged.unwrap_or(Err(Failure::Silent { method: "tools/list", waited })) {

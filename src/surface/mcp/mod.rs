@@ -17,7 +17,7 @@ pub type Choose<'a> = &'a (dyn Fn(&Surface) -> Option<(String, Map<String, Value
 
 pub struct Visit {
     pub surface: Surface,
-    /// The server's `name`, `version` and `description`.
+    /// The server's `name`, `version`, `description` and `instructions`.
     pub about: Value,
     pub listing_time: Duration,
     pub call: Option<Call>,

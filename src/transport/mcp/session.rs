@@ -179,7 +179,8 @@ impl<'a, T: Transport> Session<'a, T> {
 
 fn about(server: &Value, answer: &Value) -> Value {
     let description = server.get("description").unwrap_or(&answer["instructions"]);
-    json!({"name": server["name"], "version": server["version"], "description": description})
+    json!({"name": server["name"], "version": server["version"], "description": description,
+        "instructions": answer["instructions"]})
 }
 
 fn client() -> Value {

@@ -3,6 +3,7 @@
 pub mod batches;
 mod replies;
 mod rules;
+mod turns;
 
 use axum::response::Response;
 use serde_json::{Value, json};
@@ -37,7 +38,10 @@ pub enum Api {
 /// A request, whatever its protocol.
 pub struct Received<'a> {
     pub api: Api,
+    /// Empty when the last turn holds results.
     pub user: &'a str,
+    /// Those of the earlier calls, or what is wrong with the turns.
+    pub results: Result<Vec<String>, String>,
     /// Each tool's name, description and schema.
     pub tools: Vec<[&'a Value; 3]>,
 }
@@ -87,9 +91,11 @@ impl<'a> Received<'a> {
             .flatten()
             .map(tool)
             .collect::<Option<_>>()?;
+        let turns = request.json[turns].as_array()?;
         Some(Self {
             api,
-            user: request.json[turns].as_array()?.last()?.pointer(text)?.as_str()?,
+            user: turns.last()?.pointer(text).and_then(Value::as_str).unwrap_or_default(),
+            results: turns::results(api, turns),
             tools,
         })
     }

@@ -25,6 +25,7 @@ pub fn check(request: &Request, received: &Received) -> Verdict {
     if request.header(header) != format!("{prefix}{KEY}") {
         return Err((401, format!("bad key in {:?}", request.headers)));
     }
+    received.results.clone().map_err(|cause| (400, cause))?;
     let body = &request.json;
     let (fields, most_tools, has_the_rest) = match received.api {
         Api::Chat => (
