@@ -30,7 +30,15 @@ fn serve(
         if !latency.is_zero() {
             tokio::time::sleep(latency).await;
         }
-        let call = json!({"function": {"name": "read_text_file", "arguments": "{\"path\": \"notes/7.txt\"}"}});
+        let text = String::from_utf8_lossy(&body);
+        let call = match text.contains("search_tools") && !text.contains("tool_call_id") {
+            true => {
+                json!({"function": {"name": "search_tools", "arguments": "{\"query\": \"read the contents of a text file\"}"}})
+            }
+            false => {
+                json!({"function": {"name": "read_text_file", "arguments": "{\"path\": \"notes/7.txt\"}"}})
+            }
+        };
         let usage = json!({"prompt_tokens": body.len() / 4, "completion_tokens": 20});
         axum::Json(json!({"choices": [{"message": {"tool_calls": [call]}}], "usage": usage}))
     };
@@ -101,6 +109,29 @@ pub fn prefix(folder: &Folder) {
         "  14 tools, 60 tasks: {:.1}% of the input had been sent to that judge before",
         100.0 * *repeated as f64 / *all as f64
     );
+}
+
+/// What one more query costs is taken from `verify`, which runs each search again and sends nothing.
+pub fn search(folder: &Folder) {
+    let most = Arc::new(Mutex::new(0));
+    let [few, many] = [100, 2_100].map(|tasks| {
+        let most = most.clone();
+        let _server = serve(folder, tasks, Duration::ZERO, move |body| {
+            let body: Value = serde_json::from_slice(body).unwrap();
+            let mut most = most.lock().unwrap();
+            *most = body["tools"].as_array().map_or(0, Vec::len).max(*most);
+        });
+        folder.write("others.json", listing(2_000));
+        let scan = folder.tooljury(1, &format!("{SCAN} --client tool-search --beside others.json"));
+        [scan.cpu, folder.tooljury(3, "verify report.json").cpu]
+    });
+    let each = |at: usize| 1_000.0 * (many[at] - few[at]) / (2_000 * JUDGES) as f64;
+    println!(
+        "  2,000 tools beside 14: {:.2} ms of CPU for a query, and {:.2} for a whole ballot of two turns",
+        each(1),
+        each(0)
+    );
+    println!("  the largest request had {} tools", most.lock().unwrap());
 }
 
 pub fn many(folder: &Folder) {

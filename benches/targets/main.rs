@@ -12,7 +12,7 @@ use measure::Folder;
 fn main() {
     let wanted =
         Vec::from_iter(std::env::args().skip(1).filter(|argument| !argument.starts_with('-')));
-    let benchmarks: [(_, fn(&Folder)); 8] = [
+    let benchmarks: [(_, fn(&Folder)); 9] = [
         ("start", lint::start),
         ("lint", lint::run),
         ("embedded", embedded::scans),
@@ -20,6 +20,7 @@ fn main() {
         ("latency", ballots::latency),
         ("commands", ballots::commands),
         ("prefix", ballots::prefix),
+        ("search", ballots::search),
         ("ballots", ballots::many),
     ];
     for (name, run) in benchmarks {

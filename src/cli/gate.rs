@@ -1,6 +1,6 @@
 //! What makes a scan or a lint fail.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::base::{Console, Exit, Result, text};
 use crate::lint::{Defect, Severity, Waivers};
@@ -67,6 +67,10 @@ pub fn is_complete(report: &Report, console: &Console) -> bool {
 }
 
 impl GateArgs {
+    pub fn path(&self) -> Option<&Path> {
+        self.waivers.as_deref()
+    }
+
     pub fn waivers(&self) -> Result<Waivers> {
         Waivers::load(self.waivers.as_deref())
     }

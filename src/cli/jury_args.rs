@@ -1,6 +1,6 @@
 //! The arguments that choose a jury and shape a suite.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::base::{Console, Result};
 use crate::jury::{Config, Jury};
@@ -110,6 +110,10 @@ impl JuryArgs {
         Ok(config)
     }
 
+    pub fn path(&self) -> Option<&Path> {
+        self.judges.as_deref()
+    }
+
     pub fn name(&self) -> Option<&str> {
         self.jury.as_deref()
     }
@@ -142,6 +146,10 @@ impl SizeArgs {
 }
 
 impl PlanArgs {
+    pub fn path(&self) -> Option<&Path> {
+        self.add_tasks.as_deref()
+    }
+
     /// Typed tasks are read first, so that a slip in them costs no request.
     pub fn added(&self, surface: &Surface, console: &Console) -> Result<Option<Suite>> {
         self.add_tasks.as_deref().map(|path| Suite::read(path, surface, console)).transpose()

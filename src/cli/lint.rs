@@ -8,6 +8,7 @@ use crate::base::{Console, Exit, Result};
 use crate::render::format::Format;
 use crate::report::LintReport;
 use crate::score::{Rubric, rubric};
+use crate::surface::client::Profile;
 
 /// Check the declarations with the static rules alone, at once and with no model
 #[derive(clap::Args)]
@@ -32,6 +33,9 @@ pub struct Args {
     /// The rubric whose rules and formula to use: 2.0 or 1.0
     #[arg(long, value_name = "VERSION", default_value = rubric::DEFAULT.version, value_parser = known_rubric)]
     rubric: &'static Rubric,
+    /// Check and score only what this client shows a model; `surface --help` lists the clients
+    #[arg(long, value_name = "NAME", conflicts_with = "rubric")]
+    client: Option<String>,
     #[command(flatten)]
     gate: GateArgs,
     #[command(flatten)]
@@ -41,11 +45,14 @@ pub struct Args {
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let (out, waivers) = (args.out.as_deref(), args.gate.waivers()?);
     out.iter().try_for_each(|out| output::refuse_overwrite(out, &args.source.paths()))?;
+    let client = args.client.as_deref().map(Profile::find).transpose()?;
     let surfaces = match args.each {
         true => args.source.read_each(console).await?,
         false => vec![args.source.read(console).await?],
     };
-    let mut reports = Vec::from_iter(surfaces.iter().map(|it| LintReport::new(args.rubric, it)));
+    let mut reports = Vec::from_iter(
+        surfaces.into_iter().map(|it| LintReport::new(args.rubric, &it.in_client(client.clone()))),
+    );
     waivers.apply(reports.iter_mut().flat_map(|report| &mut report.defects), false, console);
 
     let is_json = args.json

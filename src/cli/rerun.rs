@@ -12,7 +12,7 @@ use crate::render::{comparison, tables};
 use crate::report::Stored;
 use crate::report::compare::Comparison;
 use crate::scan::{Scan, Tasks};
-use crate::suite::{Plan, Suite};
+use crate::suite::{MatchRules, Matcher, Plan, Suite};
 
 /// Put a report's tools and tasks before your own jury
 ///
@@ -106,9 +106,8 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
 
 /// Frozen again, since another scanner's tasks may have fields that these types drop.
 fn suite_of(old: &Stored) -> Result<Suite> {
-    let (suite, declared) = (old.report.suite.clone(), old.surface.positions());
-    let is_declared =
-        |(tool, _): (Option<&str>, _)| tool.is_none_or(|tool| declared.contains_key(tool));
+    let (suite, matcher) = (old.report.suite.clone(), Matcher::new(&old.surface, MatchRules::V2));
+    let is_declared = |(tool, _): (Option<&str>, _)| tool.is_none_or(|tool| matcher.declares(tool));
     if suite.tasks.is_empty()
         || !suite.tasks.iter().flat_map(|task| task.expect.answers()).all(is_declared)
     {

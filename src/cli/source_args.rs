@@ -22,7 +22,7 @@ pub struct SourceArgs {
     credentials: Credentials,
 }
 
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Sources")]
 struct Selection {
     /// Keep only tools whose name, operation id, path or 'METHOD path' matches
@@ -48,7 +48,7 @@ struct Selection {
     timeout: Duration,
 }
 
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Credentials")]
 struct Credentials {
     /// A header for a URL source; ${VAR} is filled in from the environment
@@ -147,6 +147,18 @@ impl SourceArgs {
             flags.extend(more.iter().cloned());
         }
         own
+    }
+
+    /// Someone else's source, which gets none of these filters and credentials.
+    pub fn for_other(&self, source: &str) -> Self {
+        let Selection { yes, timeout, .. } = self.selection;
+        let selection = Selection { yes, timeout, ..Selection::default() };
+        Self {
+            sources: vec![source.into()],
+            command: Vec::new(),
+            selection,
+            credentials: Credentials::default(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use super::output;
 use super::source_args::{JurylessSourceArgs, sources_unless};
 use crate::base::{Console, Error, Exit, Result, text};
+use crate::surface::client::{ClientView, Profile};
 use crate::surface::command_line::Program;
 use crate::surface::{self, ReadOptions, Surface};
 
@@ -31,18 +32,27 @@ pub struct Args {
     /// How many levels of subcommands to run; at 0, they are known by their summaries alone
     #[arg(long, value_name = "N", default_value_t = 3, requires = "cli")]
     depth: u8,
+    /// Print what this client would show a model, which is then no snapshot: claude-code, codex, vscode, gemini-cli, copilot, opencode, tool-search, or a profile's file
+    #[arg(long, value_name = "NAME")]
+    client: Option<String>,
     #[command(flatten)]
     source: JurylessSourceArgs,
 }
 
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
+    let client = args.client.as_deref().map(Profile::find).transpose()?;
+    args.out.iter().try_for_each(|out| output::refuse_overwrite(out, &args.source.paths()))?;
     let surface = match &args.cli {
         Some(program) => {
             of_program(program, args.depth.into(), &args.source.options()?, console).await?
         }
         None => args.source.read(console).await?,
     };
-    output::deliver(&output::json(&surface.snapshot()), args.out.as_deref())?;
+    let json = match client {
+        Some(_) => output::json(&ClientView::of(&surface.in_client(client)).listing()),
+        None => output::json(&surface.snapshot()),
+    };
+    output::deliver(&json, args.out.as_deref())?;
     Ok(Exit::Done)
 }
 

@@ -40,7 +40,10 @@ pub struct Args {
 
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     args.out.as_deref().map(files::check_writable).transpose()?;
-    let inputs = Vec::from_iter(args.source.paths().into_iter().chain(args.import.as_deref()));
+    let inputs =
+        Vec::from_iter(args.source.paths().into_iter().chain(
+            [args.import.as_deref(), args.plan.path(), args.jury.path()].into_iter().flatten(),
+        ));
     args.out.iter().try_for_each(|out| output::refuse_overwrite(out, &inputs))?;
     if let Some(path) = &args.import {
         let surface = args.source.read(&args.jury.config()?, console).await?;

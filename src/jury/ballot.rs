@@ -10,6 +10,7 @@ use super::leaked_call;
 use crate::base::{digest, document, text};
 use crate::model::{Call, Ending, Failure, Reply, Usage};
 use crate::suite::{MatchRules, Matcher, Task};
+use crate::surface::client::ClientView;
 
 const KEPT_TEXT: usize = 400;
 pub(super) const KEPT_FURTHER_CALLS: usize = 16;
@@ -45,6 +46,9 @@ pub struct Ballot {
     /// In a task of several turns, the look-ups and steps before the call in `tool`. Each was given its canned result.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub earlier_calls: Vec<FurtherCall>,
+    /// Under a client that defers tools, what the judge searched for and was given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub searches: Vec<Searched>,
     /// The tools that an embedded judge found for a natural request under rubric 2.0: at most five, the best first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ranked: Option<Vec<String>>,
@@ -54,6 +58,15 @@ pub struct Ballot {
     /// Whether the reply came from the scanner's cache.
     #[serde(default)]
     pub cached: bool,
+}
+
+/// One use of a client's tool search.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Searched {
+    /// As the judge wrote it.
+    pub query: String,
+    /// The tools that it loaded, the best first.
+    pub found: Vec<String>,
 }
 
 /// A call besides the one in a ballot's `tool`.
@@ -112,11 +125,12 @@ impl Outcome {
 pub fn ballots_hash(ballots: &[Ballot], tasks: &[Task], rules: MatchRules) -> String {
     #[derive(Serialize)]
     #[serde(untagged)]
-    enum Row<A, B, C, D> {
+    enum Row<A, B, C, D, E> {
         One(A),
         Several(B),
-        Search(C),
+        Ranked(C),
         Turns(D),
+        Searches(E),
     }
     let strict = tasks.iter().filter(|task| task.has_turns() || !task.forbid.is_empty());
     let strict: HashSet<_> = strict.map(|task| &task.id).collect();
@@ -125,10 +139,14 @@ pub fn ballots_hash(ballots: &[Ballot], tasks: &[Task], rules: MatchRules) -> St
     let rows = sorted.into_iter().map(|it| {
         let Ballot { judge, task, repeat, status, tool, arguments, ranked, .. } = it;
         let (further, earlier) = (&it.further_calls, &it.earlier_calls);
-        if !earlier.is_empty() {
+        if let searches @ [_, ..] = &it.searches[..] {
+            Row::Searches((
+                judge, task, repeat, status, tool, arguments, further, ranked, earlier, searches,
+            ))
+        } else if !earlier.is_empty() {
             Row::Turns((judge, task, repeat, status, tool, arguments, further, ranked, earlier))
         } else if ranked.is_some() {
-            Row::Search((judge, task, repeat, status, tool, arguments, further, ranked))
+            Row::Ranked((judge, task, repeat, status, tool, arguments, further, ranked))
         } else if !further.is_empty() && (rules == MatchRules::V2 || strict.contains(task)) {
             Row::Several((judge, task, repeat, status, tool, arguments, further))
         } else {
@@ -153,6 +171,19 @@ impl Ballot {
         self.ranked.iter().flatten().any(|tool| task.expect.accepts(Some(tool)))
     }
 
+    /// Whether the client showed the judge this tool, at once or after a search.
+    pub fn has_seen(&self, tool: &str, view: &ClientView) -> bool {
+        let is_found = || self.searches.iter().flat_map(|it| &it.found).any(|found| found == tool);
+        view.position(tool).is_some_and(|at| !view.tools[at].is_deferred || is_found())
+    }
+
+    /// Whether it was shown an accepted tool or, in a task of several steps, all of them.
+    pub fn has_seen_answer(&self, task: &Task, view: &ClientView) -> bool {
+        let mut seen =
+            task.expect.answers().filter_map(|(tool, _)| Some(self.has_seen(tool?, view)));
+        if task.expect.steps.is_empty() { seen.any(|it| it) } else { seen.all(|it| it) }
+    }
+
     /// An answer that calls nothing, still to be filled in and judged.
     pub fn blank(judge: &str, task: &Task, repeat: u32) -> Self {
         Self {
@@ -167,6 +198,7 @@ impl Ballot {
             text: None,
             further_calls: Vec::new(),
             earlier_calls: Vec::new(),
+            searches: Vec::new(),
             ranked: None,
             usage: None,
             cached: false,

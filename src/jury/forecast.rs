@@ -66,7 +66,10 @@ impl Jury {
                         task.expect.steps.len().max(1 + usize::from(!task.allow.is_empty()));
                     match client.has_reply(request) {
                         true => cached += 1,
-                        false => sizes.extend(std::iter::repeat_n(request.size(), turns)),
+                        false => sizes.extend(std::iter::repeat_n(
+                            request.size(),
+                            turns + usize::from(questions.is_deferring),
+                        )),
                     }
                 }
             }

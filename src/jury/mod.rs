@@ -16,13 +16,14 @@ mod outcome;
 mod poll;
 mod questions;
 mod record;
+mod searching;
 pub mod trust;
 
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-pub use ballot::{Ballot, Outcome, Status, ballots_hash};
+pub use ballot::{Ballot, Outcome, Searched, Status, ballots_hash};
 pub use config::Config;
 pub use forecast::{Forecast, Preparation};
 pub use layout::Layout;

@@ -45,8 +45,7 @@ impl Judge {
         console: &Console,
     ) -> Result<Vec<Ballot>> {
         let prompts = questions.prompts(&self.client);
-        let start =
-            |it: (usize, _)| Conversation::new(&self.id, it, &questions.tasks[it.0], matcher);
+        let start = |first| Conversation::new(&self.id, first, &prompts, matcher);
         let mut open = Vec::from_iter(prompts.requests().map(start));
         let (mut ended, mut served_models) = (Vec::with_capacity(open.len()), BTreeSet::new());
         // Turn by turn, so that a batch API gets all the requests of a turn at once.
@@ -60,7 +59,7 @@ impl Judge {
                 }
             }
             for (mut it, answer) in std::mem::take(&mut open).into_iter().zip(answers) {
-                match it.take(answer, &prompts, &self.client) {
+                match it.take(answer, &self.client) {
                     true => open.push(it),
                     false => ended.push((it.position, it.ballot)),
                 }

@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use indexmap::IndexSet;
 use serde_json::json;
 
-use super::Jury;
 use super::layout::{Arrangement, Layout};
+use super::{Jury, searching};
 use crate::model::dialect::Adapted;
-use crate::model::{Call, Client, Message, Prepared, Prompt, Request, ToolSpec, View};
+use crate::model::{Call, Client, Message, PastCall, Prepared, Prompt, Request, ToolSpec, View};
 use crate::suite::context::Context;
 use crate::suite::{Suite, Task};
-use crate::surface::Surface;
+use crate::surface::client::{ClientView, Shown};
+use crate::surface::{self, Surface};
 
 pub const INSTRUCTIONS: &str = "You are an assistant with tools. If one of them does what the user asks, \
 call it now, once, with the values that the user gave. If none does, or the user left out a value \
@@ -32,8 +33,13 @@ pub struct Questions<'a> {
     messages: Vec<Vec<Message>>,
     /// The distinct system prompts, and for each task the position of its own.
     systems: (IndexSet<String>, Vec<usize>),
-    /// The callable tools, before any adaptation.
+    pub(super) view: ClientView<'a>,
+    /// Whether the judges have to search for tools. Embedded ones are a search themselves.
+    pub(super) is_deferring: bool,
+    /// Those of `view` before any adaptation, and then the search tool if there is one.
     tools: Vec<ToolSpec>,
+    /// For each name that is shown, its position in `view`.
+    positions: HashMap<String, usize>,
     /// The same under code names, for each view that hides a part of them.
     hidden: HashMap<View, Vec<ToolSpec>>,
     arrangements: Vec<Arrangement>,
@@ -41,7 +47,7 @@ pub struct Questions<'a> {
 
 /// The questions as one judge gets them.
 pub(super) struct Prompts<'a> {
-    questions: &'a Questions<'a>,
+    pub questions: &'a Questions<'a>,
     pub adapted: Adapted,
     /// By arrangement, view and system prompt.
     prepared: HashMap<(usize, View, usize), Prepared>,
@@ -56,15 +62,22 @@ pub(super) fn prompt(tools: Vec<ToolSpec>) -> Prompt {
 impl<'a> Questions<'a> {
     /// `subject` gives the tool that a task has to be shown, where not all of them fit.
     pub fn new(
-        surface: &Surface,
+        surface: &'a Surface,
         suite: &'a Suite,
         subject: fn(&Task) -> Option<&str>,
         jury: &Jury,
         seed: u64,
         repeats: u32,
     ) -> Self {
-        let (callable, tasks) = (surface.callable(), &*suite.tasks);
-        let tools = Vec::from_iter(callable.iter().map(|tool| ToolSpec::of(tool)));
+        let (view, tasks) = (ClientView::of(surface), &*suite.tasks);
+        let callable = Vec::from_iter(view.tools.iter().map(|it| it.tool));
+        let index = view.index.as_ref().filter(|_| !jury.is_screening());
+        let spec = |it: &Shown| ToolSpec {
+            name: it.name.clone(),
+            description: it.description.clone(),
+            parameters: view.schema(it.tool),
+        };
+        let tools = Vec::from_iter(view.tools.iter().map(spec).chain(index.map(searching::tool)));
         let coded = |(index, description)| ToolSpec {
             name: format!("{CODE_NAME}{index}"),
             description,
@@ -82,13 +95,14 @@ impl<'a> Questions<'a> {
                     view.texts_for(&callable, tasks).into_iter().enumerate().map(coded).collect(),
                 )
             });
-        let (mut systems, instructions) = (IndexSet::new(), surface.quoted_instructions());
+        let (mut systems, instructions) = (IndexSet::new(), surface::quoted(&view.instructions));
+        let notice = index.map(|index| searching::notice(&view, index)).unwrap_or_default();
         let conversation = |task: &Task| {
             let Context { system, mut turns } = Context::of(task);
             let own = String::from_iter(system.iter().map(|part| format!("\n\n{part}")));
             let first = if task.has_turns() { IN_TURNS } else { INSTRUCTIONS };
             turns.push(Message::user(&task.request));
-            (systems.insert_full(format!("{first}{instructions}{own}")).0, turns)
+            (systems.insert_full(format!("{first}{notice}{instructions}{own}")).0, turns)
         };
         let (system_of, messages): (Vec<_>, Vec<Vec<_>>) = tasks.iter().map(conversation).unzip();
         let context = tasks.iter().zip(&system_of).zip(&messages).map(|((task, system), turns)| {
@@ -96,14 +110,37 @@ impl<'a> Questions<'a> {
             all.saturating_sub(INSTRUCTIONS.len() + task.request.len())
         });
         let arrangements = match window.map(|it| it.leaving(0, context.max().unwrap_or(0))) {
-            Some(window) => window.place(&tools, &Vec::from_iter(tasks.iter().map(subject)), seed),
-            None => vec![Arrangement {
-                tools: (0..tools.len()).collect(),
+            Some(window) if index.is_none() => {
+                let shown_as = |task| Some(&*view.tools[view.position(subject(task)?)?].name);
+                window.place(&tools, &Vec::from_iter(tasks.iter().map(shown_as)), seed)
+            }
+            _ => vec![Arrangement {
+                tools: (0..tools.len())
+                    .filter(|at| {
+                        index.is_none() || view.tools.get(*at).is_none_or(|it| !it.is_deferred)
+                    })
+                    .collect(),
                 tasks: (0..tasks.len()).collect(),
             }],
         };
         let (hidden, systems, is_search) = (hidden.collect(), (systems, system_of), false);
-        Self { tasks, seed, repeats, is_search, messages, systems, tools, hidden, arrangements }
+        let positions =
+            view.tools.iter().enumerate().map(|(at, it)| (it.name.clone(), at)).collect();
+        let is_deferring = index.is_some();
+        Self {
+            tasks,
+            seed,
+            repeats,
+            is_search,
+            messages,
+            systems,
+            view,
+            is_deferring,
+            tools,
+            positions,
+            hidden,
+            arrangements,
+        }
     }
 
     /// For embedded judges, who are then asked what they find for a natural request, not what they would call.
@@ -112,7 +149,8 @@ impl<'a> Questions<'a> {
     }
 
     pub(super) fn layouts(&self) -> Vec<Layout> {
-        self.arrangements.iter().map(|it| it.record(&self.tools, self.tasks)).collect()
+        let fixed = self.arrangements.iter().filter(|_| !self.is_deferring);
+        fixed.map(|it| it.record(&self.tools, self.tasks)).collect()
     }
 
     /// Names are adapted over the whole surface, so a tool has one alias in every prompt.
@@ -130,14 +168,16 @@ impl<'a> Questions<'a> {
                 });
             }
         }
+        let mut prompts = Prompts { questions: self, adapted, prepared, messages: Vec::new() };
         let sent = |turn: &Message| {
             let mut turn = turn.clone();
-            turn.calls.iter_mut().for_each(|call| adapted.apply(call));
+            turn.calls.iter_mut().for_each(|call| prompts.apply(call));
             client.turns(turn)
         };
         let messages =
             self.messages.iter().map(|all| all.iter().flat_map(sent).collect()).collect();
-        Prompts { questions: self, adapted, prepared, messages }
+        prompts.messages = messages;
+        prompts
     }
 }
 
@@ -155,12 +195,41 @@ impl Prompts<'_> {
         })
     }
 
-    /// Gives a call the names that the surface declares.
+    /// The prompt of a task, once searches have loaded these tools.
+    pub fn with_loaded(&self, task: usize, loaded: &IndexSet<usize>, client: &Client) -> Prepared {
+        let Questions { systems, arrangements, .. } = self.questions;
+        let tools =
+            arrangements[0].tools.iter().chain(loaded).map(|at| self.adapted.tools[*at].clone());
+        client.prepare(Prompt {
+            system: systems.0[systems.1[task]].clone(),
+            ..prompt(tools.collect())
+        })
+    }
+
+    /// Gives a call the names that the surface declares, and takes the client's own parameters out.
     pub fn restore(&self, call: &mut Call, view: View) {
         let code = call.name.strip_prefix(CODE_NAME).filter(|_| !view.is_full());
-        match code.and_then(|code| self.questions.tools.get(code.parse::<usize>().ok()?)) {
-            Some(tool) => call.name.clone_from(&tool.name),
-            None => self.adapted.restore(call),
+        let coded = code.and_then(|code| code.parse().ok());
+        self.adapted.restore(call);
+        let Questions { view, positions, .. } = self.questions;
+        let position = coded.or_else(|| positions.get(&call.name).copied());
+        let Some(Shown { tool, .. }) = position.and_then(|at| view.tools.get(at)) else { return };
+        call.name = tool.name().into();
+        let added = &view.profile.schemas.adds;
+        if let Some(mut arguments) = call.parsed_arguments().filter(|_| !added.is_empty()) {
+            arguments.retain(|name, _| {
+                !added.contains_key(name) || tool.parameters().contains_key(&**name)
+            });
+            call.arguments = arguments.into();
         }
+    }
+
+    /// Gives an earlier call the names under which its tool is sent.
+    pub fn apply(&self, call: &mut PastCall) {
+        let view = &self.questions.view;
+        view.position(&call.name)
+            .into_iter()
+            .for_each(|at| call.name.clone_from(&view.tools[at].name));
+        self.adapted.apply(call);
     }
 }

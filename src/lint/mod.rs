@@ -69,11 +69,14 @@ pub fn warm_up() {
 /// Every defect: those of no one tool first, then tool by tool. Without a scan, none is observed.
 pub fn defects(surface: &Surface, ruleset: Ruleset, scan: Option<Polled>) -> Vec<Defect> {
     // Tools with one hash have the same findings, however their JSON was written.
-    let canonical = &surface.canonical();
+    let declared = &surface.canonical();
+    let shown = declared.as_shown();
+    let canonical = shown.as_ref().unwrap_or(declared);
     let entries = Entry::all(canonical, ruleset);
-    let observation = scan.map(|scan| Observation::new(canonical, scan));
+    let observation = scan.map(|scan| Observation::new(declared, scan));
     let of_rule = |rule: &&'static Rule| {
-        let (rule, found) = (*rule, run(rule, canonical, &entries, observation.as_ref()));
+        let (rule, found) =
+            (*rule, run(rule, [declared, canonical], &entries, observation.as_ref()));
         found.into_iter().map(move |finding| (rule, finding))
     };
     let rules = RULES.par_iter().filter(|rule| rule.since <= ruleset);
@@ -110,7 +113,7 @@ pub fn defects(surface: &Surface, ruleset: Ruleset, scan: Option<Polled>) -> Vec
 
 fn run(
     rule: &Rule,
-    surface: &Surface,
+    [declared, surface]: [&Surface; 2],
     entries: &[Entry],
     observation: Option<&Observation>,
 ) -> Vec<Finding> {
@@ -123,6 +126,7 @@ fn run(
             entries.par_iter().enumerate().flat_map_iter(of_tool).collect()
         }
         Check::Whole(check) => check(surface, entries),
+        Check::BeforeClient(check) => check(declared),
         Check::Source(kind) => {
             let faults = surface.faults.iter().filter(|fault| fault.kind == kind);
             let findings = faults.map(|fault| Finding {

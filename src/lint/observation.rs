@@ -16,7 +16,7 @@ use crate::surface::Surface;
 const DRAWN_SHARE: f64 = 0.25;
 
 pub struct Observation<'a> {
-    surface: &'a Surface,
+    pub surface: &'a Surface,
     pub jury: &'a JuryRecord,
     /// The scored ballots on each tool's tasks, and under `None` those on no-call tasks.
     pub by_expected: IndexMap<Option<&'a str>, Vec<(&'a Task, &'a Ballot)>>,
@@ -41,7 +41,8 @@ impl<'a> Observation<'a> {
         let settled =
             scan.suite.tasks.iter().enumerate().filter(|(at, _)| !marks.unsettled.contains_key(at));
         // In one of several steps, it may be any step's tool that is at fault.
-        let settled = settled.filter(|(_, task)| task.expect.steps.is_empty());
+        let settled =
+            settled.filter(|(_, task)| task.expect.steps.is_empty() && task.is_in_the_score());
         let tasks: HashMap<_, _> = settled.map(|(_, task)| (&task.id, task)).collect();
         let mut by_expected = IndexMap::<_, Vec<_>>::new();
         for ballot in scan.ballots.iter().filter(|ballot| ballot.outcome != Outcome::Unscored) {

@@ -36,6 +36,8 @@ pub(super) enum Check {
     EachTool(fn(&Entry) -> Vec<Spot>),
     /// For defects that show only beside other tools.
     Whole(fn(&Surface, &[Entry]) -> Vec<Finding>),
+    /// The other rules see only what a named client shows.
+    BeforeClient(fn(&Surface) -> Vec<Finding>),
     /// Reports what the reader worked around.
     Source(FaultKind),
     /// For what only a scan shows.
@@ -73,7 +75,7 @@ impl Rule {
 
     pub fn basis(&self) -> Basis {
         match self.check {
-            Check::EachTool(_) | Check::Whole(_) => Basis::Declared,
+            Check::EachTool(_) | Check::Whole(_) | Check::BeforeClient(_) => Basis::Declared,
             Check::Source(_) => Basis::Source,
             Check::Observed(_) => Basis::Observed,
         }

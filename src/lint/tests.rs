@@ -103,7 +103,7 @@ fn weight_is_found_in_a_tool_in_its_schema_and_in_the_whole() {
         json!({"type": "object", "properties": Value::from_iter((0..21).map(field))});
     assert_eq!(rules_in(json!([wide])), ["schema-complex"]);
     wide["inputSchema"]["properties"] = Value::from_iter((0..200).map(field));
-    assert_eq!(rules_in(json!([wide])), ["tool-heavy"]);
+    assert_eq!(rules_in(json!([wide])), ["tool-heavy", "client-loses"]);
 
     let shelf = |n| {
         tool(

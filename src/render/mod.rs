@@ -17,6 +17,7 @@ pub mod questions;
 pub mod rules;
 pub mod sarif;
 mod scan;
+pub mod setting;
 pub mod sheet;
 pub mod style;
 pub mod suggestions;

@@ -21,7 +21,11 @@ pub fn section(report: &Report, most: usize) -> Section {
     tags.sort_by(|a, b| a.1.right.total_cmp(&b.1.right));
     let tags = tags.into_iter().take(most).map(|(tag, part)| row(own("tagged ").name(tag), *part));
     let rows = report.score.parts.named().map(|(label, part)| row(own(label), part)).chain(tags);
-    let is_beside = report.suite.tasks.iter().any(|task| !task.is_in_the_score());
+    let is_beside = report
+        .suite
+        .tasks
+        .iter()
+        .any(|task| !task.is_in_the_score() && !task.expect.steps.is_empty());
     let notes = [
         (
             is_beside,

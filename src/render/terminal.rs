@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::sheet::{Line, own, plain};
 use super::style::{BOLD, CAUTION, DIM, bar, column, dollars, figure, foreign, of_score, paint};
-use super::{findings, parts, questions};
+use super::{findings, parts, questions, setting};
 use crate::base::text::count;
 use crate::jury::{Ballot, Outcome, Supplied};
 use crate::lint::Defect;
@@ -30,6 +30,7 @@ pub(super) fn summary(report: &Report) -> String {
         verdict(report),
         categories(report),
         plain::section(&parts::failed(report)),
+        plain::section(&setting::section(report)),
         plain::section(&parts::section(report, WORST_TAGS)),
         plain::section(&questions::section(report, DEAREST_QUESTIONS)),
         judges(report),

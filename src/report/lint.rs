@@ -15,6 +15,9 @@ pub struct LintReport {
     scanner: Scanner,
     rubric: RubricRecord,
     pub surface: Summary,
+    /// The client whose view of the tools was checked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    client: Option<String>,
     score: Score,
     pub defects: Vec<Defect>,
 }
@@ -55,6 +58,7 @@ impl LintReport {
                 sources: surface.sources.clone(),
                 tool_count: surface.tools.len(),
             },
+            client: surface.setting.client.as_ref().map(|it| it.name.clone()),
             score: Score { categories: Categories { declaration } },
             defects,
         }

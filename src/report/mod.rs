@@ -23,6 +23,7 @@ use crate::jury::{Ballot, JuryRecord, Status, ballots_hash};
 use crate::lint::{Defect, defects};
 use crate::score::{self, Evidence, Rubric, Score, rubric};
 use crate::suite::{Suite, Task};
+use crate::surface::client::Setting;
 use crate::surface::{Fault, Source, Surface, Tool};
 
 /// How well a jury of models picked and called a set of declared tools. SPEC.md gives the formulas.
@@ -50,6 +51,12 @@ pub struct Report {
     pub jury: JuryRecord,
     /// What was judged.
     pub surface: SurfaceRecord,
+    /// The client that showed it, and the other servers beside it. Absent when it was shown alone and as declared.
+    #[serde(default, skip_serializing_if = "Setting::is_plain")]
+    pub setting: Setting,
+    /// SHA-256 over the RFC 8785 form of `setting`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub setting_hash: Option<String>,
     /// What the judges were asked.
     pub suite: Suite,
     /// One for each judge, task and repeat.
@@ -136,6 +143,8 @@ impl Report {
             score,
             defects,
             jury,
+            setting_hash: surface.setting.hash(),
+            setting: surface.setting.clone(),
             surface: surface.into(),
             ballots_hash: Some(ballots_hash(&ballots, &suite.tasks, rubric.matching)),
             suite,

@@ -138,8 +138,10 @@ impl Entry {
     /// The declaration value is the same whoever else was asked, and does not grow harder with more tools.
     fn of_check(report: &Report) -> Self {
         let (score, rubric) = (&report.score, &report.rubric);
-        let league =
-            League::new(CHECKS, format!("rubric {}, ruleset {}", rubric.version, rubric.ruleset));
+        let league = League::new(
+            CHECKS,
+            format!("rubric {}, ruleset {}{}", rubric.version, rubric.ruleset, shown_in(report)),
+        );
         Self {
             name: report.subject(),
             value: score.value,
@@ -162,6 +164,20 @@ impl Entry {
     }
 }
 
+/// The server's own name is left out, since that differs for every entry.
+fn setting_hashed(league: &impl Serialize, Report { setting, .. }: &Report) -> String {
+    match setting.is_plain() {
+        true => digest::of_json(league),
+        false => digest::of_json(&(league, &setting.client, &setting.beside)),
+    }
+}
+
+fn shown_in(Report { setting, .. }: &Report) -> String {
+    let client = setting.client.as_ref().map(|it| format!(", in {}", text::slug(&it.name)));
+    client.unwrap_or_default()
+        + if setting.beside.is_empty() { "" } else { ", beside other servers" }
+}
+
 impl From<&Report> for Entry {
     fn from(report: &Report) -> Self {
         let (score, jury, suite) = (&report.score, &report.jury, &report.suite);
@@ -178,8 +194,12 @@ impl From<&Report> for Entry {
         let tasks = if suite.protocol == TYPED { &suite.hash } else { &suite.protocol };
         let short = |hash: &str| String::from_iter(hash.chars().take(8));
         let league = League {
-            id: digest::of_json(&(&report.rubric, &jury.fingerprint, tasks, band)),
-            title: format!("{}, {size}", if screening { "Screenings" } else { "Grades" }),
+            id: setting_hashed(&(&report.rubric, &jury.fingerprint, tasks, band), report),
+            title: format!(
+                "{}, {size}{}",
+                if screening { "Screenings" } else { "Grades" },
+                shown_in(report)
+            ),
             basis: format!(
                 "jury {} ({}), suite {}, rubric {}, ruleset {}",
                 short(&jury.fingerprint),

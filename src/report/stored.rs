@@ -101,7 +101,7 @@ impl From<Report> for Stored {
 
 fn surface_of(report: &Report) -> Surface {
     let SurfaceRecord { tools, sources, faults, instructions, .. } = report.surface.clone();
-    Surface { tools, sources, faults, instructions }
+    Surface { tools, sources, faults, instructions, setting: report.setting.clone() }
 }
 
 fn other_kind(document: &Document) -> Error {

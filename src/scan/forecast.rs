@@ -15,6 +15,7 @@ const LIKELY_TOKENS_PER_TASK: u64 = 80;
 impl Scan<'_> {
     /// The jury has to be a dry one, whose writer and checkers answer from the cache alone.
     pub async fn forecast(&self, surface: &Surface, tasks: Tasks<'_>) -> Result<Forecast> {
+        let surface = &*self.rubric.view_of(surface);
         if self.is_check(&tasks) {
             return Ok(Forecast {
                 tools: surface.tools.len(),

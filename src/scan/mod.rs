@@ -2,6 +2,7 @@
 
 mod forecast;
 mod tasks;
+mod theirs;
 
 use std::borrow::Cow;
 
@@ -45,11 +46,17 @@ impl<'a> Scan<'a> {
             Cow::Owned(narrower) => narrower,
             Cow::Borrowed(_) => surface,
         };
+        if !self.rubric.is_checked && !surface.setting.is_plain() {
+            let error = Error::input("rubric 1.0 knows no --client and no --beside");
+            return Err(error.fix("use rubric 2.0, with a baseline of that rubric if you have one"));
+        }
         if self.is_check(&tasks) {
             let suite = Suite::freeze(Vec::new(), None, Vec::new());
             return Ok(Report::new(self.rubric, surface, suite, JuryRecord::none(), Vec::new()));
         }
+        let is_contest = matches!(tasks, Tasks::Contested(_));
         let suite = self.suite(&surface, tasks).await?;
+        let suite = if is_contest { suite } else { self.with_their_tasks(&surface, suite).await? };
         let is_search = self.rubric.is_checked && self.jury.is_embedded();
         let (jury, ballots) = self.ask(&surface, &suite, is_search).await?;
         // A report of no answers would only be in the way of the next round's.
@@ -106,6 +113,14 @@ impl<'a> Scan<'a> {
                 .fix("name language models, such as `--jury claude-code`, or remove `must_pass`"));
         }
         let matcher = Matcher::new(surface, self.rubric.matching);
+        let mut expected = suite.tasks.iter().flat_map(|task| task.expect.answers());
+        if let Some(tool) = expected.find_map(|(tool, _)| tool.filter(|it| !matcher.declares(it))) {
+            let cause = format!(
+                "a task expects `{}`, which its server hides from models",
+                text::clip(tool, 80)
+            );
+            return Err(Error::input(cause).fix("remove that task"));
+        }
         self.jury
             .poll(&self.questions(surface, suite).with_search(is_search), &matcher, self.console)
             .await
@@ -131,21 +146,15 @@ impl<'a> Scan<'a> {
             && report.jury.fingerprint == jury.fingerprint
             && report.jury.seed.as_ref().is_none_or(|seed| *seed == self.plan.seed.to_string())
             && report.surface.hash == self.rubric.view_of(surface).hash()
+            && report.setting_hash == surface.setting.hash()
             && verify::doubt(earlier).is_none())
     }
 
-    fn questions<'s>(&self, surface: &Surface, suite: &'s Suite) -> Questions<'s> {
+    fn questions<'s>(&self, surface: &'s Surface, suite: &'s Suite) -> Questions<'s> {
         let subject: fn(&Task) -> Option<&str> = match self.rubric.is_checked {
             true => Task::subject,
             false => |task| task.expect.tool.as_deref(),
         };
-        Questions::new(
-            &self.rubric.view_of(surface),
-            suite,
-            subject,
-            self.jury,
-            self.plan.seed,
-            self.repeats,
-        )
+        Questions::new(surface, suite, subject, self.jury, self.plan.seed, self.repeats)
     }
 }

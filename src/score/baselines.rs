@@ -30,7 +30,11 @@ pub fn compute(evidence: &Evidence) -> Option<Baselines> {
             )
         });
         let indexes = HashMap::from(indexes);
-        let calls = evidence.suite.tasks.par_iter().filter(|task| task.expect.tool.is_some());
+        let calls = evidence
+            .suite
+            .tasks
+            .par_iter()
+            .filter(|task| task.expect.tool.is_some() && task.is_in_the_score());
         let credits: Vec<_> =
             calls.map(|task| (task, credit(task, &tools, &indexes[&task.view]))).collect();
         let mut by_tool = IndexMap::<_, Vec<_>>::new();

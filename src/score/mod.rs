@@ -10,6 +10,7 @@ pub mod provisional;
 pub mod rubric;
 mod scorer;
 mod screening;
+mod setting;
 pub mod statistics;
 mod tally;
 mod types;
@@ -18,8 +19,9 @@ use std::collections::BTreeMap;
 
 pub use rubric::Rubric;
 pub use types::{
-    Baselines, Categories, Category, Confusion, Grade, Guesses, JudgeScore, OpenQuestion,
-    OriginScore, Part, Parts, Restraint, Score, Search, Standing, ToolScore, Unsettled, Withheld,
+    Baselines, Beside, Categories, Category, Confusion, Crossing, Grade, Guesses, JudgeScore,
+    OpenQuestion, OriginScore, Part, Parts, Restraint, Retrieval, Score, Search, Standing,
+    ToolScore, Unsettled, Withheld,
 };
 
 use self::scorer::Scorer;
@@ -109,6 +111,8 @@ pub fn compute(evidence: &Evidence) -> Score {
         withheld,
         guesses: guesses::compute(evidence, &scorer),
         restraint: restraint(evidence, &scorer),
+        retrieval: setting::retrieval(evidence, &scorer),
+        beside: setting::beside(evidence, &scorer),
         parts: parts::by_origin(evidence, &scorer),
         tags: parts::by_tag(evidence, &scorer),
         must_pass_failed: parts::broken_must_pass(evidence, &scorer),

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::Grade;
 use crate::lint::Ruleset;
 use crate::suite::MatchRules;
-use crate::surface::Surface;
+use crate::surface::{Surface, Tool};
 
 /// That of a new scan.
 pub const DEFAULT: &Rubric = &V2;
@@ -74,12 +74,16 @@ pub fn named(version: &str) -> Option<&'static Rubric> {
 }
 
 impl Rubric {
-    /// The part of a surface that it reads. Rubric 1.0 knows no instructions.
+    /// The part of a surface that it reads. Rubric 1.0 knows no instructions, and 2.0 no tool that is hidden from models.
     pub fn view_of<'a>(&self, surface: &'a Surface) -> Cow<'a, Surface> {
-        match self.is_checked || surface.instructions.is_empty() {
-            true => Cow::Borrowed(surface),
-            false => Cow::Owned(Surface { instructions: String::new(), ..surface.clone() }),
+        let mut view = Cow::Borrowed(surface);
+        let hidden = surface.tools.iter().filter(|tool| !tool.is_for_models()).count();
+        if self.is_checked && (1..surface.tools.len()).contains(&hidden) {
+            view.to_mut().tools.retain(Tool::is_for_models);
+        } else if !self.is_checked && !surface.instructions.is_empty() {
+            view.to_mut().instructions.clear();
         }
+        view
     }
 
     pub fn grade(&self, score: f64) -> Grade {

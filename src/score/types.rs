@@ -27,6 +27,12 @@ pub struct Score {
     /// In a screening, how a tool search fared on the natural requests.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub search: Option<Search>,
+    /// Under a client that defers tools, how the judges' searches went.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retrieval: Option<Retrieval>,
+    /// The calls that went to other servers' tools, and came from them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub beside: Option<Beside>,
     /// The tasks of each origin apart, and those of several steps.
     #[serde(default, skip_serializing_if = "Parts::is_empty")]
     pub parts: Parts,
@@ -73,6 +79,45 @@ pub struct Score {
     pub origins: Vec<OriginScore>,
     /// The kept judges' figures for each tool.
     pub tools: Vec<ToolScore>,
+}
+
+/// How the kept judges' searches went on the call tasks. The last three add up to the ballots that missed the tool.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Retrieval {
+    /// How many ballots there are.
+    pub ballots: usize,
+    /// The share of them in which an accepted tool was loaded.
+    pub found: f64,
+    /// The judge did not search.
+    pub never_searched: usize,
+    /// No search returned an accepted tool.
+    pub not_found: usize,
+    /// One was loaded, and the judge did not call it.
+    pub not_chosen: usize,
+}
+
+/// The kept judges' calls that crossed between the surface and the other servers.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Beside {
+    /// The share of ballots on the surface's call tasks that went to another server.
+    pub lost: Option<f64>,
+    /// Where they went, the commonest first.
+    pub lost_calls: Vec<Crossing>,
+    /// The share of ballots on the other servers' tasks that went to the surface. Null without such a task.
+    pub taken: Option<f64>,
+    /// Where they went, the commonest first.
+    pub taken_calls: Vec<Crossing>,
+}
+
+/// Calls that went to a tool of the wrong server.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Crossing {
+    /// The tool that the tasks expect.
+    pub expected: String,
+    /// The tool that was called.
+    pub chosen: String,
+    /// How often.
+    pub ballots: usize,
 }
 
 /// How the kept judges did on some of the tasks.

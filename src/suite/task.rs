@@ -96,6 +96,8 @@ pub enum Kind {
     MissingValue,
     /// Two steps, of which the first finds an id for the second. It takes no part in the score.
     FindThenAct,
+    /// A request for a tool of another server. It takes no part in the score.
+    Theirs,
 }
 
 /// What becomes of declared arguments that a task does not list.
@@ -223,9 +225,12 @@ impl Task {
         }
     }
 
-    /// The writer's tasks of several steps are not checked, so they have only a figure of their own.
+    /// The writer's tasks of several steps are not checked, and those of other servers are not the surface's. Each have a figure of their own.
     pub fn is_in_the_score(&self) -> bool {
-        self.kind != Some(Kind::FindThenAct) || self.expect.steps.is_empty()
+        match self.kind {
+            Some(Kind::FindThenAct) => self.expect.steps.is_empty(),
+            kind => kind != Some(Kind::Theirs),
+        }
     }
 
     /// Whether a judge may be given a result and asked again.

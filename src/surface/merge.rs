@@ -32,7 +32,7 @@ pub fn merge(mut parts: Vec<Surface>) -> Surface {
         }
         if !part.instructions.is_empty() && !part.tools.is_empty() {
             let gap = if merged.instructions.is_empty() { "" } else { "\n\n" };
-            merged.instructions += &format!("{gap}## {origin}\n{}", part.instructions);
+            merged.instructions += &format!("{gap}{}{}", heading(&origin), part.instructions);
         }
         merged.tools.append(&mut part.tools);
         merged.sources.append(&mut part.sources);
@@ -41,9 +41,14 @@ pub fn merge(mut parts: Vec<Surface>) -> Surface {
     merged
 }
 
+/// What stands before the instructions of one source among several.
+pub fn heading(origin: &str) -> String {
+    format!("## {origin}\n")
+}
+
 /// Without its folder, so that the surface's hash does not depend on where the scan was started.
-fn short_name(part: &Surface) -> String {
-    let source = &part.sources[0];
+pub fn short_name(part: &Surface) -> String {
+    let Some(source) = part.sources.first() else { return "server".into() };
     let is_live =
         matches!(source.kind, SourceKind::McpStdio | SourceKind::McpHttp | SourceKind::McpSse);
     let file =

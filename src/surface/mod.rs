@@ -1,6 +1,7 @@
 //! Readers for every kind of source. All of them end in one [`Surface`].
 
 mod agent_card;
+pub mod client;
 mod client_config;
 pub mod command_line;
 pub(crate) mod deprecation;
@@ -48,6 +49,8 @@ pub struct Surface {
     pub(crate) faults: Vec<Fault>,
     /// What an MCP server tells a model about all of its tools. Empty when it tells nothing.
     pub(crate) instructions: String,
+    /// It is no part of the hash.
+    pub(crate) setting: client::Setting,
 }
 
 impl Surface {
@@ -110,20 +113,19 @@ impl Surface {
             sources: self.sources.clone(),
             faults: self.faults.clone(),
             instructions: self.instructions.clone(),
+            setting: self.setting.clone(),
         }
     }
 
     /// Tools that were not read from a source.
     pub(crate) fn of_tools(tools: Vec<Tool>) -> Self {
-        Self { tools, sources: Vec::new(), faults: Vec::new(), instructions: String::new() }
-    }
-
-    /// The instructions as a part of a system prompt. Each line is quoted, so that none can pass for the prompt's own.
-    pub(crate) fn quoted_instructions(&self) -> String {
-        let lines = String::from_iter(self.instructions.lines().map(|line| format!("\n> {line}")));
-        let heading =
-            "\n\nThe server that has these tools gives these instructions for using them:";
-        if lines.is_empty() { lines } else { format!("{heading}{lines}") }
+        Self {
+            tools,
+            sources: Vec::new(),
+            faults: Vec::new(),
+            instructions: String::new(),
+            setting: Default::default(),
+        }
     }
 
     /// For each operation that `newer` has under another name, its name here and there.
@@ -166,6 +168,13 @@ impl Surface {
         }
         Ok(())
     }
+}
+
+/// A server's instructions as a part of a system prompt. Each line is quoted, so that none can pass for the prompt's own.
+pub fn quoted(instructions: &str) -> String {
+    let lines = String::from_iter(instructions.lines().map(|line| format!("\n> {line}")));
+    let heading = "\n\nThe server that has these tools gives these instructions for using them:";
+    if lines.is_empty() { lines } else { format!("{heading}{lines}") }
 }
 
 pub fn hash_of(tools: &impl serde::Serialize, instructions: &str) -> String {

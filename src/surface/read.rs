@@ -123,7 +123,7 @@ impl<'a> Reader<'a> {
             let remote = self.remote(source, Vec::new())?;
             let read = async {
                 match self.explore(&remote).await? {
-                    Found::Listing(surface) => Ok(vec![surface]),
+                    Found::Listing(surface) => Ok(vec![*surface]),
                     Found::Document(document, url) => {
                         self.read_document(document, Home::Web(&remote, url)).await
                     }

@@ -153,6 +153,18 @@ impl Tool {
         self.json[EXTENSION]["declaredName"].as_str()
     }
 
+    /// Its name at its own server.
+    pub fn declared_name(&self) -> &str {
+        self.contested_name().unwrap_or(self.name())
+    }
+
+    /// False for one that its server keeps for its own widget.
+    pub fn is_for_models(&self) -> bool {
+        self.json["_meta"]["ui"]["visibility"]
+            .as_array()
+            .is_none_or(|all| all.contains(&"model".into()))
+    }
+
     pub(super) fn extend(&mut self, field: &str, value: Value) {
         if !self.json[EXTENSION].is_object() {
             self.json[EXTENSION] = Value::Object(Default::default());

@@ -17,7 +17,7 @@ const FIRST_LOOK: Duration = Duration::from_secs(5);
 pub enum Found {
     /// With the URL that it came from, after redirects.
     Document(Document, Url),
-    Listing(Surface),
+    Listing(Box<Surface>),
 }
 
 impl Reader<'_> {
@@ -46,7 +46,7 @@ impl Reader<'_> {
             _ => None,
         };
         let failure = match self.list_remote(remote).await? {
-            Ok(surface) => return Ok(Found::Listing(surface)),
+            Ok(surface) => return Ok(Found::Listing(surface.into())),
             Err(failure @ (Failure::Rejected(_) | Failure::Refused { .. } | Failure::Closed)) => {
                 failure
             }

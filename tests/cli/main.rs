@@ -13,6 +13,7 @@ mod cases;
 mod check;
 #[cfg(unix)]
 mod client_config;
+mod clients;
 #[cfg(unix)]
 mod coding_agents;
 #[cfg(unix)]

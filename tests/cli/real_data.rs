@@ -80,7 +80,12 @@ fn every_source_gets_a_report_and_its_snapshot_the_same_hash() {
         let report = scan.exits(0).json();
         assert_conforms(&report);
         let tools = report["score"]["tools"].as_array().unwrap();
-        assert_eq!(tools.len(), count, "{source}");
+        let all = sandbox.run(&["surface", &source]).json();
+        assert_eq!(
+            (all["tools"].as_array().unwrap().len(), tools.len()),
+            (count, for_models(&all).len()),
+            "{source}"
+        );
         assert!(tools.iter().all(|tool| tool["tasks"].as_u64() >= Some(3)), "{source}");
         assert!(report["suite"]["tasks"].as_array().unwrap().len() >= 60, "{source}");
         assert_drawn_arguments_fit(&report);
@@ -101,7 +106,7 @@ fn every_source_gets_a_report_and_its_snapshot_the_same_hash() {
 fn every_tool_of_every_source_is_accepted_by_every_strict_server() {
     let server = Server::unrecorded(|request| answer(request, |_| Say::Text("No.")));
     for (source, _) in sources().into_iter().filter(|(_, count)| *count > 0) {
-        let names = Sandbox::new().run(&["surface", &source]).tool_names();
+        let names = for_models(&Sandbox::new().run(&["surface", &source]).json());
         // Small windows keep the requests small. Every tool is in one, since every tool has a task.
         let judges = ADAPTERS.iter().enumerate().map(|(index, adapter)| {
             judge(&format!("j{index}"), &server, &format!("{adapter}\nmax_tools = 8"))
@@ -254,4 +259,12 @@ fn maintainers_own_case_files_import_to_the_tasks_that_were_made_from_them() {
         }
     }
     assert_eq!(read("mongodb", "cases.json").len(), 225);
+}
+
+/// The names of the tools that their server does not hide from models.
+fn for_models(snapshot: &Value) -> Vec<String> {
+    let shown = snapshot["tools"].as_array().unwrap().iter().filter(|tool| {
+        tool["_meta"]["ui"]["visibility"].as_array().is_none_or(|it| it.contains(&json!("model")))
+    });
+    shown.map(|tool| tool["name"].as_str().unwrap().into()).collect()
 }

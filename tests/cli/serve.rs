@@ -117,7 +117,7 @@ fn a_caller_reaches_no_file_outside_the_root_no_host_and_no_command() {
     session.refuses("explain_rule", json!({"rule": "name-vage"}), "did you mean `name-vague`?");
     assert_eq!(
         session.call("lint_tools", json!({"path": "tools.json"}))["structuredContent"]["defect_count"],
-        7
+        8
     );
     assert!(
         trap.requests().is_empty()

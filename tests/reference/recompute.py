@@ -49,7 +49,8 @@ def strata(report: Any) -> dict[str, list[list[str]]]:
     """For each category, the groups of task ids that weigh equally."""
     tasks = defaultdict(list)
     for task in report["suite"]["tasks"]:
-        if not (task.get("kind") == "find-then-act" and task["expect"].get("steps")):
+        is_chain = task.get("kind") == "find-then-act" and task["expect"].get("steps")
+        if not is_chain and task.get("kind") != "theirs":
             tasks[task["expect"]["tool"]].append(task["id"])
     tools = report["surface"]["tools"]
     skills = {tool["name"] for tool in tools if tool.get("x-tooljury", {}).get("kind") == "skill"}

@@ -10,6 +10,7 @@ use crate::render::comparison;
 use crate::report::compare::{Comparison, Finding};
 use crate::report::{Report, Stored};
 use crate::scan::{Scan, Tasks};
+use crate::surface::Surface;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Gates")]
@@ -26,6 +27,10 @@ pub struct BaselineArgs {
 }
 
 impl BaselineArgs {
+    pub fn is_set(&self) -> bool {
+        self.baseline.is_some()
+    }
+
     pub fn read(&self, console: &Console) -> Result<Option<Stored>> {
         self.baseline.as_deref().map(|path| Ok(reports::open(path, console)?.0)).transpose()
     }
@@ -35,6 +40,7 @@ impl BaselineArgs {
         &self,
         baseline: Option<&Stored>,
         scan: Scan<'_>,
+        surface: &Surface,
         tasks: &Tasks<'_>,
     ) -> Result<()> {
         let is_gate = self.fail_on_regression || self.max_drop.is_some();
@@ -49,6 +55,11 @@ impl BaselineArgs {
             )
         } else if report.rubric.version != scan.rubric.version {
             "was scored under another rubric".into()
+        } else if report.setting.client != surface.setting.client
+            || report.setting.beside.is_empty() != surface.setting.beside.is_empty()
+        {
+            let error = Error::input("was made with another --client or --beside").about(name);
+            return Err(error.fix("give the same ones, or make a new baseline"));
         } else if !report.score.complete {
             "is incomplete".into()
         } else if report.score.withheld.is_some() {

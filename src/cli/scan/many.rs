@@ -159,7 +159,7 @@ impl Run<'_> {
             &path,
             &Vec::from_iter(job.sources.iter().map(Path::new).chain(job.suite.as_deref())),
         )?;
-        let surface = args.source.for_job(job).read(&self.config, console).await?;
+        let surface = args.clients.read(args.source.for_job(job), &self.config, console).await?;
         let typed =
             job.suite.as_deref().map(|path| Suite::read(path, &surface, console)).transpose()?;
         let tasks = typed.map_or(Tasks::Generated(None), Tasks::Given);

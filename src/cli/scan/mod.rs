@@ -1,4 +1,5 @@
 mod baseline;
+mod clients;
 mod manifest;
 mod many;
 mod offer;
@@ -6,6 +7,7 @@ mod offer;
 use std::path::{Path, PathBuf};
 
 use self::baseline::BaselineArgs;
+use self::clients::ClientArgs;
 pub use self::manifest::Job;
 use self::many::ManyArgs;
 use super::gate::{self, GateArgs};
@@ -37,6 +39,7 @@ Examples:
   tooljury scan https://mcp.example.com/mcp --header 'Authorization: Bearer ${TOKEN}'
   tooljury scan .mcp.json --server notes
   tooljury scan openapi.yaml --tag billing
+  tooljury scan tools.json --client none,codex,claude-code --beside .mcp.json
   tooljury scan tools.json --baseline main.json --fail-on-regression
   tooljury scan tools.json --judges judges.toml --suite tasks.yaml --fail-under 80
   tooljury scan --manifest servers.toml --out-dir reports --shard 2/4"
@@ -61,6 +64,8 @@ pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
     #[command(flatten)]
+    clients: ClientArgs,
+    #[command(flatten)]
     plan: PlanArgs,
     #[command(flatten)]
     jury: JuryArgs,
@@ -77,6 +82,9 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
+    if args.clients.are_several() {
+        return clients::run(&args, console).await;
+    }
     if args.many.is_set() {
         return many::run(&args, console).await;
     }
@@ -90,14 +98,14 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
         .or_else(|| (!as_json).then(|| output::unused_name("tooljury-report")))
         .filter(|out| out != Path::new("-"));
     out.as_deref().map(files::check_writable).transpose()?;
-    out.iter().try_for_each(|out| output::refuse_overwrite(out, &args.source.paths()))?;
+    out.iter().try_for_each(|out| output::refuse_overwrite(out, &args.inputs()))?;
     let waivers = args.gate.waivers()?;
     let baseline = args.baseline.read(console)?;
     let (config, jury) = args.jury.open(args.spending.options(), console).await?;
-    let surface = args.source.clone().read(&config, console).await?;
+    let surface = args.clients.read(args.source.clone(), &config, console).await?;
     let tasks = args.tasks(&surface, baseline.as_ref(), console)?;
     let scan = args.scan(&jury, baseline.as_ref(), console);
-    args.baseline.check_fit(baseline.as_ref(), scan, &tasks).await?;
+    args.baseline.check_fit(baseline.as_ref(), scan, &surface, &tasks).await?;
     let is_inherited = matches!(tasks, Tasks::CarriedOver(_, None));
     // A baseline and a templated suite each come with a jury.
     let is_open = baseline.is_none()
@@ -168,7 +176,7 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
 async fn forecast(args: &Args, console: &Console) -> Result<Exit> {
     let options = RunOptions { is_dry: true, ..args.spending.options() };
     let (config, jury) = args.jury.open(options, console).await?;
-    let surface = args.source.clone().read(&config, console).await?;
+    let surface = args.clients.read(args.source.clone(), &config, console).await?;
     let baseline = args.baseline.read(console)?;
     let tasks = args.tasks(&surface, baseline.as_ref(), console)?;
     let forecast = args.scan(&jury, baseline.as_ref(), console).forecast(&surface, tasks).await?;
@@ -177,6 +185,17 @@ async fn forecast(args: &Args, console: &Console) -> Result<Exit> {
 }
 
 impl Args {
+    /// The files that it reads, but for a baseline, which a new report may well replace.
+    fn inputs(&self) -> Vec<&Path> {
+        let named = [self.suite.as_deref(), self.plan.path(), self.jury.path(), self.gate.path()];
+        self.source
+            .paths()
+            .into_iter()
+            .chain(self.clients.paths())
+            .chain(named.into_iter().flatten())
+            .collect()
+    }
+
     fn scan<'a>(
         &self,
         jury: &'a Jury,

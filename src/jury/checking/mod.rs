@@ -16,7 +16,7 @@ use crate::base::{Console, Result, digest};
 use crate::model::{Prepared, Prompt, ToolSpec};
 use crate::suite::check::{Case, Checker, Opinion, Review};
 use crate::suite::{Answer, Matcher, Suite, Task};
-use crate::surface::Surface;
+use crate::surface::{self, Surface};
 
 const FIRST_LOOK: &str = include_str!("first_look.txt");
 const SECOND_LOOK: &str = include_str!("second_look.txt");
@@ -134,7 +134,7 @@ impl Jury {
         let tools = surface.callable().into_iter().map(ToolSpec::of).collect_vec();
         let window = |Arrangement { tools: shown, tasks }| Window {
             tools: shown.into_iter().map(|tool| tools[tool].clone()).collect(),
-            instructions: surface.quoted_instructions(),
+            instructions: surface::quoted(&surface.instructions),
             tasks,
         };
         let windows = policy.windows(&tools, &tasks.map(Task::subject).collect_vec(), seed);

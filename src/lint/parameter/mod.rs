@@ -48,7 +48,7 @@ pub fn open(parameter: &Parameter) -> Option<Open> {
 }
 
 /// Prose that shows what a value looks like.
-static SHOWS_A_VALUE: Pattern = Pattern::new(
+pub static SHOWS_A_VALUE: Pattern = Pattern::new(
     r#"\d | [`"] | (?:^|[\s(])'[^']+' | \b(?:e\.?g|i\.e|example|such\sas|like|format(?:ted)?|for\sinstance)\b | https?: | :[^,.]+,[^,.]+,"#,
 );
 

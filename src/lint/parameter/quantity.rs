@@ -83,7 +83,8 @@ pub fn open(parameter: &Parameter, name: &[String]) -> Option<Open> {
             || about.to_ascii_lowercase().starts_with(kind.question)
     };
     let kind = KINDS.iter().find(is_it)?;
-    let own = format!("{} {about}", name.join(" "));
+    let format = shape.text("format").map(words::split).unwrap_or_default();
+    let own = format!("{} {} {about}", name.join(" "), format.join(" "));
     let has_unit_beside = tool
         .parameters
         .keys()

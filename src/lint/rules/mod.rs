@@ -6,6 +6,7 @@ mod annotation_invalid;
 mod annotation_missing;
 mod choices_unexplained;
 mod client_incompatible;
+mod client_loses;
 mod confused_pair;
 mod definitions_unused;
 mod description_alike;
@@ -62,6 +63,7 @@ mod required_missing;
 mod required_undeclared;
 mod schema_complex;
 mod schema_unsatisfiable;
+mod search_misses;
 mod surface_heavy;
 mod time_format_missing;
 mod tool_heavy;
@@ -128,9 +130,11 @@ pub static RULES: &[&Rule] = &[
     &surface_heavy::RULE,
     &not_portable::RULE,
     &client_incompatible::RULE,
+    &client_loses::RULE,
     &adapted_for_provider::RULE,
     &open_choice::RULE,
     &open_value::RULE,
+    &search_misses::RULE,
     &never_chosen::RULE,
     &over_chosen::RULE,
     &confused_pair::RULE,

@@ -9,6 +9,7 @@ pub static RULE: Rule = Rule {
     finds: "a tool that no judge chose on any of its three or more tasks",
     why: "An agent will not find it.",
     fix: "Use the words that a user would, in the name and in the first sentence.",
+    yields_to: &["search-misses"],
     check: Check::Observed(check),
     ..Rule::USUAL
 };

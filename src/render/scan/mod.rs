@@ -16,7 +16,7 @@ use super::junit::Check;
 use super::sarif::Alert;
 use super::sheet::{Block, Line, Mark, Section, Sheet, Tone, gauge, name, own, quote, tag};
 use super::style::{figure, label};
-use super::{defects, parts, questions, terminal};
+use super::{defects, parts, questions, setting, terminal};
 use crate::base::text::{self, count};
 use crate::jury::JudgeRecord;
 use crate::report::Report;
@@ -64,6 +64,7 @@ impl Presentable for Report {
             questions::section(self, usize::MAX),
             priorities::section(&index),
             categories(self),
+            setting::section(self),
             parts::section(self, usize::MAX),
             judges(self),
             origins(self),

@@ -8,7 +8,7 @@ use super::{ReportIndex, configuration, priorities, tool_list};
 use crate::base::text::{self, count};
 use crate::model::embedded::FOUND;
 use crate::render::sheet::{Block, Line, Mark, Section, Sheet, gauge, own, plain, quote};
-use crate::render::{defects, findings, terminal};
+use crate::render::{defects, findings, setting, terminal};
 use crate::report::Report;
 use crate::suite::Task;
 
@@ -73,7 +73,12 @@ fn head(index: &ReportIndex, most: usize) -> Sheet {
         subject: report.subject(),
         mark: Some(mark(report)),
         lead: [own(lead)].into_iter().chain(foreign).collect(),
-        sections: vec![priorities::section(index), search(index, most), agreement(report)],
+        sections: vec![
+            priorities::section(index),
+            setting::section(report),
+            search(index, most),
+            agreement(report),
+        ],
     }
 }
 

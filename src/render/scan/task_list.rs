@@ -91,7 +91,8 @@ fn answers(index: &ReportIndex, task: &Task) -> Block {
             it.reason,
             it.text,
             it.ranked,
-            it.earlier_calls
+            it.earlier_calls,
+            it.searches
         ])
         .to_string();
         alike.entry(answer).or_default().push(it);
@@ -120,6 +121,19 @@ fn answers(index: &ReportIndex, task: &Task) -> Block {
         for earlier in first.earlier_calls.iter().rev() {
             answer =
                 call(Some(&earlier.tool), earlier.arguments.as_ref()).own(", then ").then(answer);
+        }
+        for search in first.searches.iter().rev() {
+            let found = if search.found.is_empty() {
+                own("nothing")
+            } else {
+                Line::default().names(&search.found, 10)
+            };
+            answer = own("searched for “")
+                .quote(&search.query)
+                .own("” and got ")
+                .then(found)
+                .own(", then ")
+                .then(answer);
         }
         if let Some(said) = &first.text {
             answer = answer.own(" “").quote(said).own("”");

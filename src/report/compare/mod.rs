@@ -126,6 +126,15 @@ impl Comparison {
             ),
             (same_jury, "the juries are configured differently"),
             (
+                first.setting.client == second.setting.client
+                    && first.setting.beside.iter().map(|it| &it.json).eq(second
+                        .setting
+                        .beside
+                        .iter()
+                        .map(|it| &it.json)),
+                "the clients or the other servers differ",
+            ),
+            (
                 first.suite.hash == second.suite.hash || same_protocol,
                 "the suites are neither the same nor generated in the same way",
             ),

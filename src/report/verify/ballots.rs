@@ -5,16 +5,18 @@ use std::collections::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::Mismatch;
-use crate::jury::{Ballot, Status};
+use crate::jury::{Ballot, Searched, Status};
 use crate::model::embedded::FOUND;
 use crate::score::Evidence;
 use crate::suite::Matcher;
+use crate::surface::client::ClientView;
 
 pub fn check(evidence: &Evidence, at: &str) -> Vec<Mismatch> {
     let Evidence { surface, suite, jury, ballots, .. } = *evidence;
     let matcher = Matcher::new(surface, evidence.rubric.matching);
     let tasks: HashMap<_, _> = suite.tasks.iter().map(|task| (&task.id, task)).collect();
     let judges: HashMap<_, _> = jury.judges.iter().map(|judge| (&judge.id, judge)).collect();
+    let view = (!surface.setting.is_plain()).then(|| ClientView::of(surface));
     let fault = |(index, ballot): (usize, &Ballot)| {
         let wrong = |field: &str, stated: &dyn ToString, wanted: &str| {
             Some(Mismatch::new(format!("{at}/{index}/{field}"), stated.to_string(), wanted))
@@ -43,6 +45,24 @@ pub fn check(evidence: &Evidence, at: &str) -> Vec<Mismatch> {
                 &ranked.join(", "),
                 "at most five tools, with the ballot's own first",
             );
+        }
+        for (number, Searched { query, found }) in ballot.searches.iter().enumerate() {
+            let again = view.as_ref().map(|view| view.search(query)).unwrap_or_default();
+            if again != *found {
+                return Some(Mismatch::new(
+                    format!("{at}/{index}/searches/{number}/found"),
+                    found,
+                    again,
+                ));
+            }
+        }
+        let is_unseen = |tool: &&String| {
+            judge.fills_arguments && view.as_ref().is_some_and(|view| !ballot.has_seen(tool, view))
+        };
+        if let Some(tool) =
+            ballot.earlier_calls.iter().map(|it| &it.tool).chain(&ballot.tool).find(is_unseen)
+        {
+            return wrong("tool", tool, "a tool that the judge was shown");
         }
         if let Some(call) = ballot.earlier_calls.iter().find(|it| it.arguments.is_none()) {
             return wrong("earlier_calls", &call.tool, "calls with their arguments");

@@ -108,7 +108,10 @@ fn hashes(stored: &Stored) -> Vec<Mismatch> {
         let stated = json.pointer(pointer)?.as_str().filter(|stated| *stated != hash)?;
         Some(Mismatch::new(pointer, stated, hash))
     };
-    recomputed.into_iter().filter_map(mismatch).collect()
+    let setting = json.get("setting").map(digest::of_json);
+    let of_setting = (!json.is_null() && setting != stored.report.setting_hash)
+        .then(|| Mismatch::new("/setting_hash", &stored.report.setting_hash, setting));
+    recomputed.into_iter().filter_map(mismatch).chain(of_setting).collect()
 }
 
 /// Order, wording, file positions and waivers are not a ruleset's to decide.

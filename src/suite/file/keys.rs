@@ -119,7 +119,7 @@ fn is_of_version_1(key: &str, value: &Value) -> bool {
     match key {
         // One level too high, the last two would be taken for a note, and any arguments would count as right.
         "id" | "request" | "expect" | "view" | "arguments" | "args" => true,
-        "kind" => Kind::deserialize(value).is_ok(),
+        "kind" => Kind::deserialize(value).is_ok_and(|kind| kind != Kind::Theirs),
         "near" | "omits" => value.is_string(),
         "reworded" => value.is_boolean(),
         _ => false,

@@ -68,7 +68,15 @@ pub struct Matcher<'a> {
 impl<'a> Matcher<'a> {
     pub fn new(surface: &'a Surface, rules: MatchRules) -> Self {
         let entry = |tool: &'a Tool| (tool.name(), (tool, OnceLock::new()));
-        Self { rules, tools: surface.callable().into_iter().map(entry).collect() }
+        Self {
+            rules,
+            tools: surface
+                .callable()
+                .into_iter()
+                .chain(&surface.setting.beside)
+                .map(entry)
+                .collect(),
+        }
     }
 
     pub fn declares(&self, name: &str) -> bool {

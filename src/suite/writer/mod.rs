@@ -18,7 +18,7 @@ use super::{Gap, Kind, MatchRules, Matcher, Plan, Recipe, Task, filters};
 use crate::base::text::words;
 use crate::base::{Console, Result, document};
 use crate::model::{Client, Prepared, Prompt, awaited, embedded, tokens};
-use crate::surface::{Surface, Tool, deprecation};
+use crate::surface::{self, Surface, Tool, deprecation};
 
 /// About what one task takes in the reply, with room to spare.
 const TOKENS_PER_TASK: usize = 300;
@@ -60,7 +60,7 @@ impl<'a> Writer<'a> {
     pub fn new(surface: &'a Surface, seed: u64, client: &'a Client) -> Self {
         let (tools, matcher) = (surface.callable(), Matcher::new(surface, MatchRules::V2));
         let [prompt, chain_prompt] = [brief::INSTRUCTIONS, chains::INSTRUCTIONS].map(|system| {
-            let system = format!("{system}{}", surface.quoted_instructions());
+            let system = format!("{system}{}", surface::quoted(&surface.instructions));
             client.prepare(Prompt::without_tools(&system, &[]))
         });
         let identifiers = filters::identifiers(&tools);

@@ -37,8 +37,13 @@ impl Entry {
             variables: pairs(server, "env")?,
             env_file: text("envFile"),
             folder: text("cwd").unwrap_or_default(),
-            enabled_tools: list(server, "enabled_tools")?,
-            disabled_tools: list(server, "disabled_tools")?.unwrap_or_default(),
+            enabled_tools: first_list(server, &["enabled_tools", "includeTools", "enabledTools"])?
+                .or_else(|| list(server, "tools").ok()?),
+            disabled_tools: first_list(
+                server,
+                &["disabled_tools", "excludeTools", "disabledTools"],
+            )?
+            .unwrap_or_default(),
         };
         if entry.url.is_none() && entry.command.is_empty() {
             let cause = "has neither a `command` nor a `url`";
@@ -61,7 +66,7 @@ impl Entry {
 
     /// Whether the client would put this tool before its agent.
     pub fn offers(&self, tool: &str) -> bool {
-        let holds = |names: &Vec<String>| names.iter().any(|name| name == tool);
+        let holds = |names: &Vec<String>| names.iter().any(|name| name == tool || name == "*");
         self.enabled_tools.as_ref().is_none_or(holds) && !holds(&self.disabled_tools)
     }
 
@@ -89,6 +94,11 @@ fn list(server: &Value, field: &str) -> Result<Option<Vec<String>>, Fault> {
         return Err((cause, "write it as [\"one\", \"two\"]"));
     }
     Ok(items)
+}
+
+/// Each client has its own name for the field.
+fn first_list(server: &Value, fields: &[&str]) -> Result<Option<Vec<String>>, Fault> {
+    fields.iter().find_map(|field| list(server, field).transpose()).transpose()
 }
 
 fn pairs(server: &Value, field: &str) -> Result<Vec<(String, String)>, Fault> {
