@@ -118,5 +118,5 @@ runs:
     - if: ${{ !cancelled() && inputs.upload-sarif == 'true' && steps.scan.outputs.report != '' }}
       uses: github/codeql-action/upload-sarif@v4
       with:
-        sarif_file: ${{ inputs.out-dir }}/report.sarif
+        sarif_file: ${{ inputs.out-dir }}/code-scanning.sarif
         category: tooljury

@@ -51,6 +51,8 @@ mv "$fresh" "$report"
 for extension in html md sarif xml svg; do
   tooljury render "$report" --out "$folder/report.$extension"
 done
+# GitHub ignores suppressions, and would open an alert for each waived finding.
+jq 'del(.runs[].results[] | select(.suppressions))' "$folder/report.sarif" >"$folder/code-scanning.sarif"
 {
   echo "report=$report"
   jq -r '"score=\(.score.value // "")", "grade=\(.score.grade // "")", "provisional=\(.score.provisional)",

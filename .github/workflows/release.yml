@@ -12,19 +12,22 @@ jobs:
     strategy:
       matrix:
         include:
-          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          # In a container with glibc 2.35, so that the binaries run on older systems too.
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu, container: "buildpack-deps:jammy" }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, container: "buildpack-deps:jammy" }
           - { runner: macos-latest, target: aarch64-apple-darwin }
           - { runner: macos-15-intel, target: x86_64-apple-darwin }
           - { runner: windows-latest, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     defaults:
       run: { shell: bash }
     env:
       NAME: tooljury-${{ github.ref_name }}-${{ matrix.target }}
     steps:
       - uses: actions/checkout@v6
-      - run: rustup update stable && cargo install --locked --path . --root "$NAME"
+      - uses: dtolnay/rust-toolchain@stable
+      - run: cargo install --locked --path . --root "$NAME"
       - run: |
           "$NAME/bin/tooljury" scan tasks/library/tools.json --jury lexical --out trial.json
           "$NAME/bin/tooljury" verify trial.json results/*.json

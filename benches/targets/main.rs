@@ -12,7 +12,7 @@ use measure::Folder;
 fn main() {
     let wanted =
         Vec::from_iter(std::env::args().skip(1).filter(|argument| !argument.starts_with('-')));
-    let benchmarks: [(_, fn(&Folder)); 9] = [
+    let benchmarks: [(_, fn(&Folder)); 10] = [
         ("start", lint::start),
         ("lint", lint::run),
         ("embedded", embedded::scans),
@@ -21,6 +21,7 @@ fn main() {
         ("commands", ballots::commands),
         ("prefix", ballots::prefix),
         ("search", ballots::search),
+        ("growth", ballots::growth),
         ("ballots", ballots::many),
     ];
     for (name, run) in benchmarks {

@@ -68,6 +68,9 @@ pub fn write(path: &Path, bytes: &[u8], readers: Readers) -> Result<()> {
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let replace = || {
         let mut draft = draft_beside(&target, readers)?;
+        if let Some(earlier) = target.metadata().ok().filter(|_| readers == Readers::Anyone) {
+            draft.as_file().set_permissions(earlier.permissions())?;
+        }
         draft.write_all(bytes)?;
         draft.as_file().sync_all()?;
         draft.persist(&target)?;
@@ -154,5 +157,7 @@ mod tests {
         let file = folder.path().join("new/tokens.json");
         write(&file, b"{}", Readers::Owner).unwrap();
         assert_eq!(file.metadata().unwrap().permissions().mode() & 0o077, 0);
+        write(&file, b"[]", Readers::Anyone).unwrap();
+        assert_eq!(file.metadata().unwrap().permissions().mode() & 0o077, 0, "once it is replaced");
     }
 }

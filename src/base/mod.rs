@@ -6,6 +6,7 @@ pub mod document;
 mod error;
 pub mod files;
 pub mod json_schema;
+pub mod placeholders;
 pub mod secrets;
 pub mod text;
 pub mod trace;

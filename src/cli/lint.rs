@@ -44,7 +44,10 @@ pub struct Args {
 
 pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let (out, waivers) = (args.out.as_deref(), args.gate.waivers()?);
-    out.iter().try_for_each(|out| output::refuse_overwrite(out, &args.source.paths()))?;
+    let named =
+        args.gate.path().into_iter().chain(args.client.as_deref().map(std::path::Path::new));
+    let inputs = Vec::from_iter(args.source.paths().into_iter().chain(named));
+    out.iter().try_for_each(|out| output::refuse_overwrite(out, &inputs))?;
     let client = args.client.as_deref().map(Profile::find).transpose()?;
     let surfaces = match args.each {
         true => args.source.read_each(console).await?,

@@ -10,6 +10,7 @@ mod contest;
 mod explain;
 mod gate;
 mod init;
+mod interruption;
 mod judges;
 mod jury_args;
 mod keygen;
@@ -45,6 +46,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use tokio::runtime::Builder;
 
+use self::interruption::Interruption;
 use crate::base::{Console, Error, Exit, Result};
 
 const EPILOGUE: &str = "\
@@ -233,39 +235,10 @@ fn run(command: Command, console: &Console) -> Result<Exit> {
             Command::Thresholds(args) => thresholds::run(args, console).await,
         }
     };
-    // Dropping the work ends any server that it started.
-    let exit = runtime.block_on(async {
-        tokio::select! {
-            biased;
-            () = interruption() => {
-                console.say(farewell);
-                Ok(Exit::Interrupted)
-            }
-            exit = work => exit,
-        }
-    });
+    let interruption = Interruption::watch(farewell, console)?;
+    let exit = runtime.block_on(interruption.ends(work));
     runtime.shutdown_background();
     exit
-}
-
-#[cfg(unix)]
-async fn interruption() {
-    use tokio::signal::unix::{SignalKind, signal};
-    let received = async |kind| match signal(kind) {
-        Ok(mut signals) => drop(signals.recv().await),
-        Err(_) => std::future::pending().await,
-    };
-    tokio::select! {
-        () = received(SignalKind::interrupt()) => {}
-        () = received(SignalKind::terminate()) => {}
-    }
-}
-
-#[cfg(not(unix))]
-async fn interruption() {
-    if tokio::signal::ctrl_c().await.is_err() {
-        std::future::pending().await
-    }
 }
 
 #[cfg(test)]

@@ -23,10 +23,21 @@ pub fn deliver(bytes: &[u8], file: Option<&Path>) -> Result<()> {
     }
 }
 
-/// Refuses to write over a file that the command was given to read.
+/// For a result that may have been paid for. One that cannot be saved is printed instead.
+pub fn keep(bytes: &[u8], file: &Path) -> Result<()> {
+    deliver(bytes, Some(file)).map_err(|error| match deliver(bytes, None) {
+        Ok(()) => error.fix("the result went to standard output instead; save it from there"),
+        Err(_) => error,
+    })
+}
+
+/// Refuses to write over a file that the command was given to read, or that commands read unasked.
 pub fn refuse_overwrite(out: &Path, inputs: &[&Path]) -> Result<()> {
     let target = out.canonicalize().ok();
-    if target.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == target) {
+    let usual = ["judges.toml", "tooljury-waivers.toml"].map(Path::new);
+    if target.is_some()
+        && inputs.iter().chain(&usual).any(|input| input.canonicalize().ok() == target)
+    {
         return Err(Error::input("is also an input, and would be lost")
             .about(out.display())
             .fix("name another file with --out"));

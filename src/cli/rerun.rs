@@ -48,7 +48,8 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let as_json = args.json || args.out.as_deref() == Some(Path::new("-"));
     let out = args.out.as_deref().filter(|out| *out != Path::new("-"));
     out.iter().try_for_each(|out| {
-        output::refuse_overwrite(out, &[&args.report]).and_then(|()| files::check_writable(out))
+        let inputs = Vec::from_iter(args.jury.path().into_iter().chain([&*args.report]));
+        output::refuse_overwrite(out, &inputs).and_then(|()| files::check_writable(out))
     })?;
     let (old, _) = reports::open(&args.report, console)?;
     let tasks = match old.report.is_check() {
@@ -59,7 +60,8 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let seed = old.report.jury.seed.as_ref().and_then(|seed| seed.parse().ok()).unwrap_or(0);
 
     let config = args.jury.config()?;
-    let name = args.jury.name().or_else(|| config.jury_like(&old.report.jury));
+    let name =
+        args.jury.name().or_else(|| config.jury_like(&old.report.jury, args.jury.path().is_some()));
     let scope = digest::rng(0, &[&digest::of_json(&old.json), name.unwrap_or_default()]).random();
     let options =
         RunOptions { scope: Some(scope), is_dry: args.dry_run, ..args.spending.options() };
@@ -74,7 +76,7 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let new = Stored::from(scan.report(old.surface.clone(), tasks).await?.located_as(&old.report));
 
     let json = output::json(&new.report);
-    out.iter().try_for_each(|out| output::deliver(&json, Some(out)))?;
+    out.iter().try_for_each(|out| output::keep(&json, out))?;
     let comparison = Comparison::of(&old, &new);
     let same = if comparison.configuration.is_empty() {
         "The jury is the same as the report's.\n"

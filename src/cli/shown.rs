@@ -1,23 +1,31 @@
 //! A stored report of any kind, ready to be rendered, with a warning if it does not verify.
 
 use super::any_report::AnyReport;
+use crate::lint::Severity;
 use crate::render::format::{Presentable, Table};
 use crate::render::junit::{Check, Verdict};
-use crate::render::sarif::Alert;
+use crate::render::sarif::{Alert, Help};
 use crate::render::sheet::{Line, Mark, Sheet, Tone, tag};
+use crate::surface::Location;
 
-const WARNING: &str =
-    "Its figures do not follow from its own evidence; `tooljury verify` names the differences.";
+const UNSOUND: &str = "Do not rely on this report. Its figures do not follow from its own evidence; `tooljury verify` names the differences.";
 
 pub struct Shown<'a> {
     report: &'a dyn Presentable,
-    verifies: bool,
+    /// In a few words for a badge, and in full.
+    warning: Option<(&'static str, String)>,
     /// A line to put first on the page.
     pub preface: Option<Line>,
 }
 
 impl<'a> Shown<'a> {
     pub fn new(report: &'a AnyReport, verifies: bool) -> Self {
+        let warning = match verifies {
+            true => {
+                report.recomputable().and_then(|it| Some(("findings unchecked", it.unchecked()?)))
+            }
+            false => Some(("does not verify", UNSOUND.into())),
+        };
         let report: &dyn Presentable = match report {
             AnyReport::Scan(stored) => &stored.report,
             AnyReport::Lint(report) => &**report,
@@ -25,7 +33,7 @@ impl<'a> Shown<'a> {
             AnyReport::Fingerprint(report) => &**report,
             AnyReport::Probe(report) => &**report,
         };
-        Self { report, verifies, preface: None }
+        Self { report, warning, preface: None }
     }
 }
 
@@ -36,44 +44,61 @@ impl Presentable for Shown<'_> {
 
     fn mark(&self) -> Mark {
         let mark = self.report.mark();
-        if self.verifies {
-            mark
-        } else {
-            Mark { caveat: Some("does not verify"), tone: Tone::Quiet, ..mark }
+        match &self.warning {
+            Some((short, _)) => Mark { caveat: Some(short), tone: Tone::Quiet, ..mark },
+            None => mark,
         }
     }
 
     fn sheet(&self) -> Sheet {
         let mut sheet = Sheet { mark: Some(self.mark()), ..self.report.sheet() };
         sheet.lead.extend(
-            (!self.verifies)
-                .then(|| tag("Do not rely on this report.", Tone::Poor).own(" ").own(WARNING)),
+            self.warning.iter().map(|(_, full)| tag("Warning:", Tone::Poor).own(" ").own(full)),
         );
         sheet.lead.extend(self.preface.clone());
         sheet
     }
 
     fn alerts(&self) -> Vec<Alert> {
-        self.report.alerts()
+        let warning = self.warning.iter().map(|(_, full)| Alert {
+            rule: "report-unverified".into(),
+            help: Some(Help::general(
+                "The report that these findings come from could not be confirmed.",
+            )),
+            severity: Severity::Error,
+            message: full.clone(),
+            location: Location { file: String::new(), line: 0 },
+            subject: "report".into(),
+            waived: None,
+        });
+        warning.chain(self.report.alerts()).collect()
     }
 
     fn checks(&self) -> Vec<Check> {
-        let broken = (!self.verifies).then(|| Check {
+        let broken = self.warning.iter().map(|(_, full)| Check {
             suite: "report",
             class: "report".into(),
             name: "verifies".into(),
             result: Verdict::Broken,
-            message: WARNING.into(),
+            message: full.clone(),
             details: Vec::new(),
         });
-        broken.into_iter().chain(self.report.checks()).collect()
+        broken.chain(self.report.checks()).collect()
     }
 
+    /// The warning is the first cell of a first row.
     fn tables(&self) -> Vec<Table> {
-        self.report.tables()
+        let mut tables = self.report.tables();
+        for (table, (_, full)) in tables.iter_mut().zip(self.warning.iter().cycle()) {
+            let cells =
+                table.headings.split(' ').enumerate().map(|(at, _)| (at == 0).then_some(&**full));
+            table.rows.insert(0, cells.collect());
+        }
+        tables
     }
 
     fn text(&self) -> String {
-        self.report.text()
+        let warning = self.warning.as_ref().map(|(_, full)| format!("Warning: {full}\n"));
+        warning.unwrap_or_default() + &self.report.text()
     }
 }

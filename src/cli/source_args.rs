@@ -69,6 +69,9 @@ struct Credentials {
     /// The scopes to ask for, with spaces between [default: those that the server names]
     #[arg(long, value_name = "SCOPES")]
     oauth_scope: Option<String>,
+    /// The issuer to accept, where the provider's metadata names another than the server does
+    #[arg(long, value_name = "URL")]
+    oauth_issuer: Option<String>,
     /// The port of a registered client's redirect, http://127.0.0.1:PORT/callback
     #[arg(long, value_name = "PORT")]
     oauth_port: Option<u16>,
@@ -124,7 +127,11 @@ pub fn sources_unless(other: Option<&'static str>) -> impl FnMut(clap::Arg) -> c
 impl SourceArgs {
     /// The sources, should they be files.
     pub fn paths(&self) -> Vec<&Path> {
-        self.sources.iter().map(Path::new).collect()
+        self.sources
+            .iter()
+            .map(Path::new)
+            .chain(self.credentials.env_file.iter().map(PathBuf::as_path))
+            .collect()
     }
 
     pub fn may_start_servers(&self) -> bool {
@@ -192,6 +199,7 @@ impl SourceArgs {
                 client_id: credentials.oauth_client_id,
                 client_secret,
                 scope: credentials.oauth_scope,
+                issuer: credentials.oauth_issuer,
                 port: credentials.oauth_port.unwrap_or(0),
                 login: credentials.login,
             },

@@ -53,7 +53,7 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     let surface = args.source.read(&config, console).await?;
     let tasks = Tasks::Generated(args.plan.added(&surface, console)?);
     let suite = args.plan.size.scan(&jury, None, console).suite(&surface, tasks).await?;
-    output::deliver(&output::json(&suite.to_stored()), args.out.as_deref())?;
+    output::keep(&output::json(&suite.to_stored()), args.out.as_deref().unwrap_or(Path::new("-")))?;
     console.note(format!(
         "Froze {} as {}",
         text::count(suite.tasks.len(), "task"),

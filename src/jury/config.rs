@@ -255,7 +255,8 @@ impl Config {
 
     /// A jury of the same models as a report's. A report must not choose whom the user pays or trusts,
     /// so a language model counts only where the user's own file names it, and no jury that runs a program does.
-    pub fn jury_like(&self, record: &JuryRecord) -> Option<&str> {
+    /// Where the user has named a file, only its own juries count.
+    pub fn jury_like(&self, record: &JuryRecord, is_file_named: bool) -> Option<&str> {
         let mut wanted =
             Vec::from_iter(record.judges.iter().map(|judge| judge.model.to_lowercase()));
         wanted.sort();
@@ -273,7 +274,7 @@ impl Config {
                 self.default.as_ref() != Some(*name) && jury.members().iter().any(runs_a_program);
             models == wanted
                 && !starts_one
-                && (is_own(name) || self.language_models(jury).is_empty())
+                && (is_own(name) || (!is_file_named && self.language_models(jury).is_empty()))
         };
         let closeness = |(name, jury): &(&String, &JuryConfig)| {
             (jury.trim == record.trim, **name == record.name, self.default.as_ref() == Some(name))
@@ -294,6 +295,7 @@ impl Config {
             .chain(OTHER_KEY_VARIABLES);
         usual
             .chain(self.judges.values().flat_map(ModelConfig::key_variables))
+            .chain(self.judges.values().flat_map(ModelConfig::header_variables))
             .map(String::from)
             .collect()
     }

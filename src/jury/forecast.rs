@@ -59,7 +59,7 @@ impl Jury {
         let of_model = |(id, client): (&str, &Client)| {
             let (mut sizes, mut cached) = (Vec::new(), 0);
             if self.judges.iter().any(|judge| judge.id == id) {
-                for (task, request) in questions.prompts(client).requests() {
+                questions.for_each_request(client, |task, request| {
                     let task = &questions.tasks[task];
                     // One look-up is likely where some are allowed.
                     let turns =
@@ -71,7 +71,7 @@ impl Jury {
                             turns + usize::from(questions.is_deferring),
                         )),
                     }
-                }
+                });
             }
             let ballots = sizes.len();
             let own = preparations.iter().filter(|it| it.member == id);

@@ -185,13 +185,23 @@ impl<'a> Packer<'a> {
                 if is_waiting && (window.is_empty() || self.has_room(&window, &circles[&tool], 3)) {
                     window.extend(&circles[&tool]);
                     window_of.insert(tool, windows.len());
-                    waiting.retain(|other| *other != tool);
+                    while waiting.pop_front_if(|it| window_of.contains_key(it)).is_some() {}
                 } else if is_from_queue {
                     break;
                 }
                 next += usize::from(!is_from_queue);
             }
-            for tool in self.shuffled(everything.iter().copied(), &windows.len().to_string()) {
+            // Of a very large surface, each window is filled from another stretch.
+            let stretch = if everything.len() > embedded::MOST_COMPARED {
+                2 * self.policy.max_tools
+            } else {
+                everything.len()
+            };
+            let others = everything.iter().cycle().skip(windows.len() * stretch % everything.len());
+            for tool in self.shuffled(
+                others.take(stretch.min(everything.len())).copied(),
+                &windows.len().to_string(),
+            ) {
                 if window.len() < self.policy.max_tools
                     && (window.is_empty() || self.has_room(&window, &[tool], 4))
                 {

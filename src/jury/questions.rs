@@ -153,21 +153,25 @@ impl<'a> Questions<'a> {
         fixed.map(|it| it.record(&self.tools, self.tasks)).collect()
     }
 
-    /// Names are adapted over the whole surface, so a tool has one alias in every prompt.
     pub(super) fn prompts(&self, client: &Client) -> Prompts<'_> {
-        let (adapted, mut prepared) = (client.adapt(&self.tools), HashMap::new());
-        for (index, arrangement) in self.arrangements.iter().enumerate() {
-            for &task in &arrangement.tasks {
-                let (view, system) = (self.tasks[task].view, self.systems.1[task]);
-                prepared.entry((index, view, system)).or_insert_with(|| {
-                    let all = self.hidden.get(&view).unwrap_or(&adapted.tools);
-                    let shown = arrangement.tools.iter().map(|tool| all[*tool].clone()).collect();
-                    let is_search = self.is_search && view.is_full();
-                    let system = self.systems.0[system].clone();
-                    client.prepare(Prompt { system, view, is_search, ..prompt(shown) })
-                });
-            }
+        let mut prompts = self.unprepared(client);
+        (0..self.arrangements.len()).for_each(|index| prompts.prepare(index, client));
+        prompts
+    }
+
+    /// Visits each request with its task's position, and holds the prompts of only one arrangement at a time.
+    pub(super) fn for_each_request(&self, client: &Client, mut visit: impl FnMut(usize, Request)) {
+        let mut prompts = self.unprepared(client);
+        for index in 0..self.arrangements.len() {
+            prompts.prepared.clear();
+            prompts.prepare(index, client);
+            prompts.requests_of(index).for_each(|(task, request)| visit(task, request));
         }
+    }
+
+    /// Names are adapted over the whole surface, so a tool has one alias in every prompt.
+    fn unprepared(&self, client: &Client) -> Prompts<'_> {
+        let (adapted, prepared) = (client.adapt(&self.tools), HashMap::new());
         let mut prompts = Prompts { questions: self, adapted, prepared, messages: Vec::new() };
         let sent = |turn: &Message| {
             let mut turn = turn.clone();
@@ -182,13 +186,29 @@ impl<'a> Questions<'a> {
 }
 
 impl Prompts<'_> {
+    fn prepare(&mut self, index: usize, client: &Client) {
+        let Questions { tasks, systems, hidden, is_search, arrangements, .. } = self.questions;
+        for &task in &arrangements[index].tasks {
+            let (view, system) = (tasks[task].view, systems.1[task]);
+            self.prepared.entry((index, view, system)).or_insert_with(|| {
+                let all = hidden.get(&view).unwrap_or(&self.adapted.tools);
+                let shown =
+                    arrangements[index].tools.iter().map(|tool| all[*tool].clone()).collect();
+                let (system, is_search) = (systems.0[system].clone(), *is_search && view.is_full());
+                client.prepare(Prompt { system, view, is_search, ..prompt(shown) })
+            });
+        }
+    }
+
     /// Each request, with the position of its task. Those with one prompt stand together, because a
     /// local server keeps only its latest prefix.
     pub fn requests(&self) -> impl Iterator<Item = (usize, Request<'_>)> {
+        (0..self.questions.arrangements.len()).flat_map(|index| self.requests_of(index))
+    }
+
+    fn requests_of(&self, index: usize) -> impl Iterator<Item = (usize, Request<'_>)> {
         let Questions { tasks, systems, arrangements, repeats, .. } = self.questions;
-        let placed = arrangements.iter().enumerate();
-        let placed = placed.flat_map(|(index, it)| it.tasks.iter().map(move |task| (index, *task)));
-        placed.flat_map(move |(index, task)| {
+        arrangements[index].tasks.iter().flat_map(move |&task| {
             let prepared = &self.prepared[&(index, tasks[task].view, systems.1[task])];
             let messages = &self.messages[task];
             (0..*repeats).map(move |repeat| (task, Request { prepared, messages, repeat }))

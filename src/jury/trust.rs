@@ -29,7 +29,10 @@ pub async fn confirm(config: &Config, asked: &[&String], console: &Console) -> R
         } else {
             format!(", with {} as the key", variables.join(" or "))
         };
-        console.say(text::inert(&format!("  {recipient} (judge {id}){key}")));
+        let headers = String::from_iter(
+            judge.header_variables().map(|name| format!(", with ${name} in a header")),
+        );
+        console.say(text::inert(&format!("  {recipient} (judge {id}){key}{headers}")));
     }
     if config.judges.iter().any(|(id, it)| file.judges.contains(id) && it.runs_a_program()) {
         console.say("A command runs as you, and can do all that you can.");

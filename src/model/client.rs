@@ -18,6 +18,8 @@ use crate::base::{Console, Error, Result, locked, text};
 
 /// How long the other requests wait for the first one.
 const HEAD_START: Duration = Duration::from_secs(2);
+/// After this long without any reply from a model, the user is told.
+const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 /// How many settings one request may give up before its rejection is final.
 const MAX_RETUNINGS: usize = 8;
 /// What a reply is assumed to be able to cost when its provider has refused an output cap.
@@ -38,11 +40,15 @@ pub struct Client {
 pub(super) struct State {
     pub tuning: Tuning,
     dearest_reply: f64,
+    /// The kinds of trouble that the user has been told of.
+    told: Vec<&'static str>,
 }
 
 impl Client {
     pub fn new(backend: Arc<dyn Backend>, services: Services) -> Self {
-        let state = Mutex::new(State { tuning: backend.tuning(), dearest_reply: 0.0 }).into();
+        let state =
+            Mutex::new(State { tuning: backend.tuning(), dearest_reply: 0.0, told: Vec::new() })
+                .into();
         let limiter = Limiter::new(backend.profile().concurrency.max(1)).into();
         let (lead, health, spending) = (Semaphore::new(1), Health::default(), Mutex::default());
         Self { backend, services, limiter, lead, health, spending, state }
@@ -117,7 +123,7 @@ impl Client {
             None if self.services.options.is_dry && !is_held => {
                 Err(Failure::new("it is not in the cache"))
             }
-            None => Ok(request.answer(self.send_with_retries(request).await?, false)),
+            None => Ok(request.answer(self.send_watched(request).await?, false)),
         }
     }
 
@@ -168,6 +174,36 @@ impl Client {
         }
     }
 
+    /// A scan may take long, so trouble is reported when it starts, not only at the end.
+    pub(super) async fn send_watched(&self, request: Request<'_>) -> Result<Reply, Failure> {
+        let mut sending = std::pin::pin!(self.send_with_retries(request));
+        loop {
+            let replies = self.health.successes();
+            match tokio::time::timeout(LONGEST_SILENCE, &mut sending).await {
+                Ok(outcome) => {
+                    if let Err(Failure { reason, .. }) = self.health.check() {
+                        self.tell_once("is asked no more", &reason);
+                    }
+                    return outcome;
+                }
+                Err(_) if self.health.successes() == replies => {
+                    self.tell_once("has not answered for a minute", "still waiting")
+                }
+                Err(_) => {}
+            }
+        }
+    }
+
+    fn tell_once(&self, trouble: &'static str, detail: &str) {
+        let told = &mut self.state().told;
+        if !told.contains(&trouble) && !self.services.tries_once {
+            told.push(trouble);
+            self.services
+                .console
+                .warn(format!("the model {} {trouble}: {detail}", self.profile().model));
+        }
+    }
+
     async fn send_with_retries(&self, request: Request<'_>) -> Result<Reply, Failure> {
         let waited = tokio::time::timeout(HEAD_START, self.lead.acquire()).await;
         let _lead = waited.inspect_err(|_| self.lead.close());
@@ -183,6 +219,12 @@ impl Client {
             }
             let next = attempt.map_err(|(setback, said)| {
                 let said = text::clip(&said, 300);
+                if matches!(
+                    setback,
+                    Setback::Passing { .. } | Setback::TimedOut | Setback::Unreachable
+                ) {
+                    self.tell_once("failed, and is tried again", &said);
+                }
                 attempts.after(&setback, &said).and_then(|pause| {
                     if self.services.tries_once { Err(Failure::new(said)) } else { Ok(pause) }
                 })

@@ -1,5 +1,6 @@
 //! One judge's table in judges.toml, whatever its kind.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::embedded::Thresholds;
 use super::kind::{self, Kind};
 use super::{Backend, Limits, Price, Profile, Services, Settings, family, without_folder};
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, placeholders};
 
 const DEFAULT_MAX_OUTPUT_TOKENS: u32 = 4096;
 
@@ -23,6 +24,8 @@ pub struct ModelConfig {
     pub region: Option<String>,
     pub api: Option<Api>,
     pub api_key_env: Option<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub headers: BTreeMap<String, String>,
     pub tool_calling: Option<ToolCalling>,
     pub concurrency: Option<usize>,
     pub timeout: Option<f64>,
@@ -81,6 +84,11 @@ impl ModelConfig {
         self.api_key_env.as_deref().map_or_else(usual, |name| vec![name])
     }
 
+    /// The variables that its headers are filled in from.
+    pub fn header_variables(&self) -> impl Iterator<Item = &str> {
+        self.headers.values().flat_map(|value| placeholders::names_in(value))
+    }
+
     pub fn key(&self) -> Option<String> {
         let value =
             |name| Some(std::env::var(name).ok()?.trim().to_owned()).filter(|key| !key.is_empty());
@@ -91,6 +99,10 @@ impl ModelConfig {
     pub fn check_key(&self) -> Result<()> {
         let is_needed =
             self.is_language_model() && (self.api_key_env.is_some() || self.base_url.is_none());
+        for value in self.headers.values() {
+            placeholders::expand(value, |name| std::env::var(name).ok())
+                .map_err(|error| error.fix("set it"))?;
+        }
         match self.key_variables().first() {
             Some(name) if is_needed && self.key().is_none() => {
                 Err(Error::input(format!("its key variable {name} is not set"))

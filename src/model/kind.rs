@@ -62,3 +62,10 @@ pub fn provider(name: &str) -> Result<(&'static str, &'static dyn Kind)> {
             .fix(text::suggest(name, providers().map(|(known, _)| known)))
     })
 }
+
+/// Whether a report's `protocol` is that of a language model. `None` for one that is not built in.
+pub fn is_language_protocol(protocol: &str) -> Option<bool> {
+    let protocol = protocol.split('+').next()?;
+    let is_wire = super::Protocol::ALL.iter().any(|it| it.name() == protocol);
+    is_wire.then_some(true).or_else(|| Some(provider(protocol).ok()?.1.is_language_model()))
+}

@@ -44,7 +44,8 @@ impl Prepared {
         let is_prompted = backend.profile().is_prompted && !prompt.tools.is_empty();
         let fewest_tool_tokens = tokens::at_least(&prompt.tools);
         let prompt = Arc::new(if is_prompted { prompted::prompt(prompt) } else { prompt });
-        let template = Template::new(&prompt, &*backend, &backend.tuning());
+        let template =
+            Template::new(&prompt, &*backend, &Tuning { has_extras: false, ..backend.tuning() });
         let hash =
             digest::of_json(&[&backend.profile().address, &template.before, &template.after]);
         Self { backend, prompt, is_prompted, fewest_tool_tokens, hash, template: template.into() }

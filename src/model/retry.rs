@@ -10,6 +10,8 @@ const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(8);
 /// A request is given up when its setbacks weigh this much.
 const PATIENCE: u32 = 12;
+/// A limit that names no wait is usually by the minute, so it is waited out for longer than that.
+const LIMIT_WINDOW: Duration = Duration::from_secs(70);
 /// A judge is given up when this many requests in a row were.
 const LOST_IN_A_ROW: u64 = 3;
 
@@ -26,6 +28,7 @@ pub struct Attempts<'a> {
     health: &'a Health,
     made: u32,
     weight: u32,
+    paused: Duration,
     successes_seen: u64,
 }
 
@@ -33,6 +36,10 @@ impl Health {
     pub fn succeeded(&self) {
         self.successes.fetch_add(1, Relaxed);
         self.lost_in_a_row.store(0, Relaxed);
+    }
+
+    pub fn successes(&self) -> u64 {
+        self.successes.load(Relaxed)
     }
 
     pub fn stop(&self, reason: String) -> Failure {
@@ -44,7 +51,13 @@ impl Health {
     }
 
     pub fn attempts(&self) -> Attempts<'_> {
-        Attempts { health: self, made: 0, weight: 0, successes_seen: self.successes.load(Relaxed) }
+        Attempts {
+            health: self,
+            made: 0,
+            weight: 0,
+            paused: Duration::ZERO,
+            successes_seen: self.successes.load(Relaxed),
+        }
     }
 }
 
@@ -68,12 +81,15 @@ impl Attempts<'_> {
             Setback::TimedOut | Setback::Unreachable => (2 * doubt, None),
         };
         (self.made, self.weight) = (self.made + 1, self.weight + weight);
-        if self.weight < PATIENCE {
+        let may_pass =
+            *setback == Setback::RateLimited { wait: None } && self.paused < LIMIT_WINDOW;
+        if self.weight < PATIENCE || may_pass {
             // Jitter keeps requests that failed together from coming back together.
             let backoff = FIRST_PAUSE
                 .saturating_mul(1 << self.made.min(8))
                 .min(LONGEST_PAUSE)
                 .mul_f64(rand::random_range(0.25..1.0));
+            self.paused += backoff;
             return Ok(wait.map_or(backoff, |wait| wait + backoff.min(FIRST_PAUSE)));
         }
         if *setback == Setback::CutOff {
@@ -105,6 +121,15 @@ mod tests {
             assert_eq!(tries(&health, &Setback::Passing { wait: None }), 12);
         }
         assert!(health.check().is_err());
+    }
+
+    #[test]
+    fn a_limit_that_names_no_wait_is_tried_for_over_a_minute() {
+        let health = Health::default();
+        let mut attempts = health.attempts();
+        let pauses =
+            std::iter::from_fn(|| attempts.after(&Setback::RateLimited { wait: None }, "").ok());
+        assert!((61..100).contains(&pauses.sum::<Duration>().as_secs()));
     }
 
     #[test]

@@ -114,7 +114,7 @@ fn subject(defect: &Defect) -> String {
 /// Code scanning wants a file for each, so a finding without one points at the top of the first source.
 pub fn alerts(defects: &[Defect], sources: &[Source]) -> Vec<Alert> {
     let file = sources.first().map(|source| source.name.clone()).unwrap_or_default();
-    let top = Location { file, line: 1 };
+    let top = Location { file, line: 0 };
     let alert = |defect: &Defect| Alert {
         rule: defect.rule.clone(),
         help: lint::rule(&defect.rule).ok().map(|rule| Help {

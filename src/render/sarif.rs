@@ -20,6 +20,7 @@ pub struct Alert {
     pub help: Option<Help>,
     pub severity: Severity,
     pub message: String,
+    /// At line 0 when no file holds it.
     pub location: Location,
     /// What it is about. With the rule, this names it from one run to the next.
     pub subject: String,
@@ -101,6 +102,11 @@ fn result(alert: &Alert, rule_index: usize, occurrence: usize) -> Value {
         "locations": [place],
         "partialFingerprints": {"tooljury/v1": digest::of_json(&(rule, subject, occurrence))},
     });
+    // GitHub matches alerts by this one. Its uploader works it out from a file's line, where there is one.
+    if location.line == 0 {
+        result["partialFingerprints"]["primaryLocationLineHash"] =
+            result["partialFingerprints"]["tooljury/v1"].clone();
+    }
     if let Some(reason) = &alert.waived {
         result["suppressions"] =
             json!([{"kind": "external", "justification": text::inert(reason)}]);

@@ -64,6 +64,9 @@ pub struct Report {
     /// SHA-256 of what the ballots say, as SPEC.md defines it. A change to one shows even if it moves no figure.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ballots_hash: Option<String>,
+    /// SHA-256 of all else that can move a figure, as SPEC.md defines it. Absent under rubric 1.0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub circumstances_hash: Option<String>,
     /// What `suggest --store` added. It has no part in the score.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub suggestions: Vec<Suggestion>,
@@ -134,7 +137,8 @@ impl Report {
             (false, true) => "1.1",
             (false, false) => "1.0",
         };
-        Self {
+        let report = Self {
+            circumstances_hash: None,
             kind: kind::SCAN.into(),
             schema_version: schema_version.into(),
             created_at: now(),
@@ -150,7 +154,24 @@ impl Report {
             suite,
             ballots,
             suggestions: Vec::new(),
-        }
+        };
+        Self { circumstances_hash: rubric.is_checked.then(|| report.circumstances()), ..report }
+    }
+
+    /// What a run observed or was told, and no other hash covers.
+    fn circumstances(&self) -> String {
+        let judges = self
+            .jury
+            .judges
+            .iter()
+            .map(|it| (&it.id, (it.identity(), &it.family, it.fills_arguments, it.supplied)));
+        let judges = std::collections::BTreeMap::from_iter(judges);
+        crate::base::digest::of_json(&(
+            &self.rubric,
+            &self.surface.faults,
+            &self.suite.gaps,
+            judges,
+        ))
     }
 
     /// A surface that came out of a report has no file, but that report knows where its defects stand.

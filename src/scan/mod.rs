@@ -1,6 +1,7 @@
 //! From a surface to a report. Every command that asks a jury for ballots does it here.
 
 mod forecast;
+mod size;
 mod tasks;
 mod theirs;
 
@@ -54,6 +55,7 @@ impl<'a> Scan<'a> {
             let suite = Suite::freeze(Vec::new(), None, Vec::new());
             return Ok(Report::new(self.rubric, surface, suite, JuryRecord::none(), Vec::new()));
         }
+        self.check_size(&surface, &tasks)?;
         let is_contest = matches!(tasks, Tasks::Contested(_));
         let suite = self.suite(&surface, tasks).await?;
         let suite = if is_contest { suite } else { self.with_their_tasks(&surface, suite).await? };

@@ -14,6 +14,8 @@ const ATTEMPTS: usize = 24;
 const MAX_DEPTH: usize = 12;
 /// The most values in one draw, whatever `minItems` and nesting ask for.
 const MAX_VALUES: usize = 2_000;
+/// A long string counts as several.
+const BYTES_PER_VALUE: usize = 128;
 
 pub struct Drawer<'a> {
     schema: &'a Value,
@@ -105,7 +107,11 @@ impl<R: Rng> Draw<'_, R> {
                 let optional = usize::from(shape.required().is_empty() && depth < MAX_DEPTH / 2);
                 self.object(&shape, optional, depth).into()
             }
-            _ => plausible::string(name, &shape, self.rng).into(),
+            _ => {
+                let text = plausible::string(name, &shape, self.rng);
+                self.values_left = self.values_left.saturating_sub(text.len() / BYTES_PER_VALUE);
+                text.into()
+            }
         }
     }
 

@@ -134,7 +134,7 @@ pub fn string(name: &str, shape: &Shape, rng: &mut impl Rng) -> String {
     }
     let text: String = text.chars().take(longest).collect();
     match shape.text("pattern") {
-        Some(pattern) if !Regex::new(pattern).is_ok_and(|regex| regex.is_match(&text)) => {
+        Some(pattern) if !fits_pattern(&text, pattern) => {
             let fits = |text: &String| (shortest..=longest).contains(&text.chars().count());
             let repeats = [shortest.max(6), 2 * shortest, longest.min(3)].into_iter().cycle();
             let mut tries = repeats.take(12).filter_map(|repeats| matching(pattern, repeats, rng));
@@ -142,6 +142,15 @@ pub fn string(name: &str, shape: &Shape, rng: &mut impl Rng) -> String {
         }
         _ => text,
     }
+}
+
+/// A repeated Unicode class takes a thousand times as long to compile, and ASCII text needs none.
+fn fits_pattern(text: &str, pattern: &str) -> bool {
+    let compiled =
+        |is_unicode| regex::bytes::RegexBuilder::new(pattern).unicode(is_unicode).build();
+    compiled(!text.is_ascii())
+        .or_else(|_| compiled(true))
+        .is_ok_and(|regex| regex.is_match(text.as_bytes()))
 }
 
 /// The author's own examples, from the schema or quoted in the description.

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::base::document::{fields, items};
 use crate::base::{Error, Result, text};
 
 #[derive(Debug, PartialEq)]
@@ -32,6 +33,17 @@ pub const LIST_FIELDS: [&str; 8] = [
     "/config/tools",
 ];
 const SERVER_FIELDS: [&str; 4] = ["/mcpServers", "/servers", "/mcp/servers", "/mcp_servers"];
+/// Where some clients keep their servers, and other programs something else.
+const POSSIBLE_SERVER_FIELDS: [&str; 8] = [
+    "/mcpServers",
+    "/mcp",
+    "/context_servers",
+    "/amp.mcpServers",
+    "/extensions",
+    "/customizations/vscode/mcp/servers",
+    "/settings/mcp/servers",
+    "",
+];
 
 pub fn kind_of(value: &Value) -> Result<Kind> {
     let has = |field: &str| value.get(field).is_some();
@@ -70,7 +82,22 @@ pub fn kind_of(value: &Value) -> Result<Kind> {
     {
         return Ok(Kind::ToolList(String::new()));
     }
-    Err(unknown(value))
+    let is_server = |it: &Value| {
+        ["command", "cmd", "url", "serverUrl", "httpUrl", "uri"]
+            .iter()
+            .any(|field| it.get(field).is_some())
+    };
+    let holds_one = |it: &Value| fields(it).map(|(_, it)| it).chain(items(it)).any(is_server);
+    let has_projects = fields(&value["projects"]).any(|(_, it)| it["mcpServers"].is_object());
+    let at = POSSIBLE_SERVER_FIELDS
+        .into_iter()
+        .filter(|_| !has("paths"))
+        .find(|at| value.pointer(at).is_some_and(holds_one));
+    has_projects
+        .then_some("/mcpServers")
+        .or(at)
+        .map(Kind::ClientConfig)
+        .ok_or_else(|| unknown(value))
 }
 
 fn unknown(value: &Value) -> Error {

@@ -6,6 +6,7 @@ mod client_config;
 pub mod command_line;
 pub(crate) mod deprecation;
 mod detect;
+mod env_file;
 mod filter;
 mod functions;
 mod listing;

@@ -4,12 +4,15 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use super::command_line::{self, help_text};
 use super::detect::{self, Kind};
 use super::openapi::{self, Home};
 use super::url::Found;
-use super::{Filter, Surface, Variables, check_tool_count, mcp, merge, oauth};
-use crate::base::secrets::REDACTED;
+use super::{Filter, Surface, Tool, Variables, check_tool_count, mcp, merge, oauth};
+use crate::base::json_schema::visit_mut;
+use crate::base::secrets::{REDACTED, reads_as_setting};
 use crate::base::{About, Console, Document, Error, Result, Secrets, document, files, text};
 use crate::transport::process::Launch;
 use crate::transport::remote::Remote;
@@ -201,7 +204,7 @@ impl<'a> Reader<'a> {
         let filter = &self.options.filter;
         let is_alone = parts.len() == 1;
         for part in &mut parts {
-            self.scrub(part);
+            self.scrub(part)?;
             let name = part.sources[0].name.clone();
             match part.check_not_empty() {
                 Err(error) if is_alone && !filter.is_set() => return Err(error.about(name)),
@@ -223,8 +226,15 @@ impl<'a> Reader<'a> {
     }
 
     /// Before anything is hashed, so that a report neither holds a secret nor depends on one.
-    fn scrub(&self, part: &mut Surface) {
-        let names: Vec<String> = part.tool_names().map(String::from).collect();
+    fn scrub(&self, part: &mut Surface) -> Result<()> {
+        let terms = if self.secrets.is_empty() {
+            Vec::new()
+        } else {
+            part.tools.iter().flat_map(terms).collect()
+        };
+        self.check_terms(part.tool_names().chain(terms.iter().map(String::as_str)))?;
+        let settings = terms.into_iter().filter(|term| reads_as_setting(term)).unique();
+        let names = Vec::from_iter(part.tool_names().map(String::from).chain(settings));
         let mut scrubber = self.secrets.for_listing(&names);
         part.tools.iter_mut().for_each(|tool| scrubber.json(&mut tool.json));
         part.instructions = scrubber.text(&part.instructions);
@@ -239,11 +249,37 @@ impl<'a> Reader<'a> {
         if !found.is_empty() {
             let name = &part.sources[0].name;
             self.console.warn(format!(
-                "{name}: its listing repeats {}, which was replaced by {REDACTED}",
+                "{name}: its listing repeats {}, which was replaced by {REDACTED}. The changed listing is what is scored",
                 text::list(found)
             ));
         }
+        Ok(())
     }
+
+    /// A password that is an ordinary word may be in a name by chance. To replace it would break the tool, and to keep it might leak it.
+    fn check_terms<'t>(&self, terms: impl Iterator<Item = &'t str>) -> Result<()> {
+        let mut scrubber = self.secrets.ordinary_credentials();
+        terms.for_each(|term| drop(scrubber.text(term)));
+        let Some(origin) = scrubber.into_origins().pop_first() else { return Ok(()) };
+        Err(Error::input(format!(
+            "{origin} is a credential, and also a word in the names or choices of the listing"
+        ))
+        .fix("give it another value for this run; listing the tools seldom needs the real one"))
+    }
+}
+
+/// The choices, bounds and required names of a tool's schema.
+fn terms(tool: &Tool) -> Vec<String> {
+    let mut found = Vec::new();
+    visit_mut(&mut tool.input_schema().clone(), "", &mut |_, schema| {
+        let lists = ["enum", "required"].into_iter().filter_map(|keyword| schema.get(keyword));
+        let bounds = schema
+            .iter()
+            .filter(|(keyword, _)| keyword.starts_with("max") || keyword.starts_with("min"))
+            .map(|(_, it)| it);
+        found.extend(lists.flat_map(document::items).chain(bounds).map(document::as_text));
+    });
+    found
 }
 
 fn is_named_as_data(path: &Path) -> bool {

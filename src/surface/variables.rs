@@ -1,15 +1,9 @@
-//! `${NAME}` in headers, URLs and client configurations, and the files that give variables.
+//! `${NAME}` in headers, URLs and client configurations.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
-use regex::Regex;
-
-use crate::base::{About, Error, Result, Secrets, document, files};
-
-static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\$\{(?:env:|input:)?([\w.-]+)(?::-([^}]*))?\}").expect("the pattern is fixed")
-});
+use super::env_file;
+use crate::base::{Error, Result, Secrets, placeholders};
 
 /// The variables that the user gave, on top of the environment.
 #[derive(Clone, Default)]
@@ -31,7 +25,7 @@ impl Variables {
     ) -> Result<Self> {
         let mut variables = Self { withheld: withheld.to_vec(), ..Self::default() };
         for file in env_files {
-            variables.given.extend(read_env_file(file.as_ref())?);
+            variables.given.extend(env_file::read(file.as_ref())?);
         }
         for (index, setting) in settings.iter().enumerate() {
             let pair = match setting.split_once('=') {
@@ -75,45 +69,10 @@ impl Variables {
         given.map(|(_, value)| value.clone()).or_else(|| std::env::var(name).ok())
     }
 
-    /// Fills in `${NAME}`, `${env:NAME}`, `${input:NAME}` and `${NAME:-default}`.
+    /// What is filled in becomes secret.
     pub fn expand(&self, template: &str, secrets: &mut Secrets) -> Result<String> {
-        let mut expanded = String::new();
-        let mut done = 0;
-        for found in PLACEHOLDER.captures_iter(template) {
-            let (name, place) = (&found[1], found.get_match().range());
-            let value = self.get(name).filter(|value| !value.is_empty());
-            value.iter().for_each(|value| secrets.add_variable(name, value));
-            let unset = || {
-                Error::input(format!("the variable {name} is not set"))
-                    .fix(format!("set it, or give --env {name}=VALUE or --env-file"))
-            };
-            let value = value.or_else(|| Some(found.get(2)?.as_str().into())).ok_or_else(unset)?;
-            expanded += &(template[done..place.start].to_owned() + &value);
-            done = place.end;
-        }
-        Ok(expanded + &template[done..])
+        placeholders::expand(template, |name| {
+            self.get(name).inspect(|value| secrets.add_variable(name, value))
+        })
     }
-}
-
-/// The variables that a text would read.
-pub fn names_in(template: &str) -> impl Iterator<Item = &str> {
-    PLACEHOLDER.captures_iter(template).filter_map(|found| Some(found.get(1)?.as_str()))
-}
-
-pub fn read_env_file(path: &Path) -> Result<Vec<(String, String)>> {
-    let text = document::decode(files::read(path)?).about(path.display())?;
-    let pairs: Result<_, _> = dotenvy::from_read_iter(text.as_bytes()).collect();
-    // dotenvy's message quotes the line, and so the secret.
-    pairs.map_err(|error| {
-        let line = match error {
-            dotenvy::Error::LineParse(quoted, _) => text
-                .lines()
-                .position(|line| line.contains(quoted.lines().next().unwrap_or_default())),
-            _ => None,
-        };
-        let place = line.map(|index| format!("line {}: ", index + 1)).unwrap_or_default();
-        Error::input(format!("{place}not a setting"))
-            .fix("write NAME=VALUE, in quotes if the value has spaces")
-            .about(path.display())
-    })
 }

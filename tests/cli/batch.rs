@@ -120,3 +120,21 @@ fn a_jury_without_a_batch_api_is_refused() {
         .run(&["scan", THERMOSTAT, "--jury", "lexical", "--batch"])
         .fails(2, "openai or anthropic");
 }
+
+#[test]
+fn a_large_scan_learns_of_a_refused_setting_before_its_batch() {
+    each_provider(|batches, sandbox| {
+        batches.state().refuses_temperature = true;
+        scan(sandbox, &["--repeats", "2"]).exits(0);
+        assert_eq!(batches.sizes(), [23]);
+    });
+}
+
+#[test]
+fn a_batch_that_overfills_the_queue_is_halved_until_it_fits() {
+    each_provider(|batches, sandbox| {
+        batches.state().queue = Some(4);
+        scan(sandbox, &[]).exits(0);
+        assert_eq!(batches.sizes(), [12, 6, 3, 3, 3, 3]);
+    });
+}

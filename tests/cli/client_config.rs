@@ -41,6 +41,30 @@ fn each_clients_way_of_writing_a_server_is_read() {
             ".codex/config.toml",
             "model = 'm'\n[mcp_servers.a]\ncommand = 'sh'\nargs = ['server.sh', '8080']\nenv = { MODE = 'fast' }\n[mcp_servers.b]\ncommand = 'false'\nenabled = false",
         ),
+        (
+            ".mcp.json",
+            r#"{"a": {"command": "sh", "args": ["${CLAUDE_PLUGIN_ROOT}/server.sh", 8080], "env": {"MODE": "fast"}}}"#,
+        ),
+        (
+            "opencode.json",
+            r#"{"mcp": {"a": {"command": ["sh", "server.sh", "{env:PORT}"], "environment": {"MODE": "fast"}}, "b": {"enabled": true}}}"#,
+        ),
+        (
+            ".gemini/settings.json",
+            r#"{"mcp": {"excluded": ["b"]}, "mcpServers": {"a": {"command": "sh", "args": ["server.sh", "$PORT"], "env": {"MODE": "fast"}}, "b": {"command": "false"}}}"#,
+        ),
+        (
+            ".zed/settings.json",
+            r#"{"context_servers": {"a": {"command": {"path": "sh", "args": ["server.sh", 8080], "env": {"MODE": "fast"}}}, "b": {"source": "extension"}}}"#,
+        ),
+        (
+            ".continue/mcpServers/a.yaml",
+            "mcpServers:\n  - {name: a, command: sh, args: [server.sh, 8080], env: {MODE: fast}}\n---\n",
+        ),
+        (
+            "goose.yaml",
+            "extensions:\n  a: {cmd: sh, args: [server.sh, 8080], envs: {MODE: fast}}\n  b: {type: builtin}",
+        ),
     ];
     for (name, config) in configs {
         let path = format!("project/{name}");
@@ -94,4 +118,15 @@ fn a_broken_entry_or_server_fails_the_whole_surface() {
     surface("\n[mcp_servers.a]\ncommand = 'sh'\nargs = '-c true'")
         .fails(2, "line 2: server `a` has `args` that is not a list");
     surface("[mcp_servers.a]\ncommand = 'false'").fails(3, "server `a`: the server exited");
+}
+
+#[test]
+fn the_servers_of_this_project_replace_the_general_ones() {
+    let sandbox = with_server();
+    let own = json!({"a": {"command": "sh", "args": ["project/server.sh", 8080], "env": {"MODE": "fast"}, "excludeTools": ["wi*"]}});
+    let [here, other] = ["", "project"].map(|it| sandbox.path(it).display().to_string());
+    let broken = json!({"a": {"command": "false"}, "b": {"command": "false"}});
+    let projects = json!({here: {"mcpServers": own, "disabledMcpServers": ["b"]}, other: {"mcpServers": broken}});
+    sandbox.write("home/.claude.json", json!({"mcpServers": broken, "projects": projects}));
+    assert_eq!(sandbox.run(&["surface", "home/.claude.json", "--yes"]).tool_names(), ["find_note"]);
 }

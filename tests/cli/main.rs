@@ -33,6 +33,7 @@ mod openapi;
 mod pact;
 mod probe;
 mod providers;
+mod quirks;
 mod rank;
 mod real_agents;
 mod real_data;
@@ -46,6 +47,7 @@ mod remote;
 mod render;
 mod rerun;
 mod resilience;
+mod saving;
 mod scan;
 mod scoring;
 #[cfg(unix)]

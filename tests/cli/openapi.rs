@@ -96,3 +96,22 @@ fn operations_are_selected_by_name_route_or_tag() {
     );
     surface(&["--tag", "toys"]).fails(2, "leave no tool");
 }
+
+#[test]
+fn what_a_request_cannot_do_without_is_required() {
+    let schema = |body: &str| {
+        let content = "content: {application/json: {schema: {required: [text], properties: {text: {type: string}}}}}";
+        let api = format!(
+            "openapi: 3.0.3\npaths:\n  /boxes/{{box}}/cards:\n    post:\n      requestBody: {{{body}{content}}}"
+        );
+        Sandbox::new().write("api.yaml", api).run(&["surface", "api.yaml"]).exits(0).json()["tools"]
+            [0]["inputSchema"]
+            .take()
+    };
+    assert_eq!(schema("")["required"], json!(["box", "text"]));
+    let optional = schema("required: false, ");
+    assert_eq!(
+        [&optional["required"], &optional["properties"]["body"]["required"]],
+        [&json!(["box"]), &json!(["text"])]
+    );
+}

@@ -160,3 +160,12 @@ fn a_client_configuration_from_the_web_starts_nothing() {
     }
     assert!(!sandbox.path("started").exists());
 }
+
+#[test]
+fn a_401_to_discovery_alone_does_not_end_the_listing() {
+    let server = Server::start(|request| match request.json["method"] == "server/discover" {
+        true => status(401, ""),
+        false => answer(request, "Finds."),
+    });
+    assert_eq!(list(&server, "/mcp", &[]).tool_names(), ["find_note"]);
+}

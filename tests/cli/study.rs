@@ -24,7 +24,7 @@ fn judges_that_were_run_apart_are_studied_together() {
     assert!(bench.sandbox.read("out/pairs-1.svg").contains("a and b"));
     assert_eq!(
         strings(&study(&["first.json", "first.json"])["cases"][0]["judges"], "judge"),
-        ["a", "b", "a (2)", "b (2)"]
+        ["a", "b"]
     );
     insta::assert_snapshot!(bench.run(&["study", "all.json"]).stdout);
 }

@@ -171,8 +171,12 @@ fn another_scanners_report_verifies_as_far_as_it_can() {
     report["schema_version"] = "1.7".into();
     report["score"]["provisional_reasons"] = json!(["thin"]);
     report["defects"][0]["rule"] = "its-own-rule".into();
-    for (owner, optional) in [("", "ballots_hash"), ("/score", "baselines"), ("/score", "untested")]
-    {
+    for (owner, optional) in [
+        ("", "ballots_hash"),
+        ("", "circumstances_hash"),
+        ("/score", "baselines"),
+        ("/score", "untested"),
+    ] {
         report.pointer_mut(owner).unwrap().as_object_mut().unwrap().remove(optional);
     }
     report["ballots"].as_array_mut().unwrap().reverse();

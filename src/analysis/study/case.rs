@@ -1,10 +1,11 @@
 //! The ballots of any number of judges on one surface and one suite.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use indexmap::IndexMap;
 
-use crate::jury::{Ballot, JuryRecord};
+use crate::base::digest;
+use crate::jury::{Ballot, JudgeRecord, JuryRecord};
 use crate::lint::Defect;
 use crate::report::Stored;
 use crate::score::{Evidence, Rubric};
@@ -28,13 +29,25 @@ impl Case {
     pub fn pool(reports: Vec<Stored>) -> Vec<Self> {
         let mut cases = IndexMap::<_, Self>::new();
         let mut names = HashSet::new();
-        for Stored { report, surface, .. } in reports {
+        let mut counted = HashSet::new();
+        for Stored { mut report, surface, .. } in reports {
             let scoring = (
                 report.rubric.version.clone(),
                 report.suite.check.as_ref().map(|it| it.hash.clone()),
             );
             let key =
                 (report.surface.hash, report.suite.hash.clone(), report.jury.repeats, scoring);
+            // The same model with the same answers in an earlier report is that judge again.
+            let marked = |judge: &JudgeRecord| {
+                let cast = report.ballots.iter().filter(|it| it.judge == judge.id);
+                let answers =
+                    cast.map(|it| digest::of_json(&(&it.task, it.repeat, &it.tool, &it.arguments)));
+                digest::of_json(&(&key, judge.identity(), BTreeSet::from_iter(answers)))
+            };
+            let marks = Vec::from_iter(report.jury.judges.iter().map(marked));
+            let mut is_new = marks.iter().map(|mark| !counted.contains(mark));
+            report.jury.judges.retain(|_| is_new.next() == Some(true));
+            counted.extend(marks);
             let case = cases.entry(key).or_insert_with(|| {
                 let name = unused(Source::names(&surface.sources), &mut names);
                 let rubric = report.rubric.formulas();

@@ -1,5 +1,6 @@
 //! YAML 1.2, with bounds on what aliases may expand to.
 
+use itertools::Itertools;
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 use serde_saphyr::{alias_limits, budget, options};
@@ -28,12 +29,17 @@ pub(super) fn parse(content: &str) -> Result<Value> {
         // Otherwise an enum of `on` and `off`, or the country code NO, turns into booleans.
         strict_booleans: true,
     };
-    serde_saphyr::from_str_with_options(content, options).map(|Lenient(value)| value).map_err(|error| {
+    let documents = serde_saphyr::from_multiple_with_options(content, options).map_err(|error| {
         let place = error.location().map(|at| format!("line {}, column {}: ", at.line(), at.column()));
         let cause = error.without_snippet().render_with_formatter(&serde_saphyr::UserMessageFormatter);
         let cause = text::clip(cause.split(" at line ").next().unwrap_or(&cause), 200);
         Error::input(format!("{}cannot be read as YAML: {cause}", place.unwrap_or_default()))
             .fix("correct the syntax there; the limits on size, depth and aliases are in docs/sources.md")
+    })?;
+    let values = documents.into_iter().map(|Lenient(value)| value).filter(|it| !it.is_null());
+    values.at_most_one().map(Option::unwrap_or_default).map_err(|_| {
+        Error::input("holds several YAML documents, with `---` between them")
+            .fix("save each in a file of its own")
     })
 }
 

@@ -7,10 +7,12 @@ mod found;
 mod scrubber;
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use regex::Regex;
 use serde_json::Value;
 use url::Url;
 
@@ -26,7 +28,9 @@ const DISTINCTIVE_LENGTH: usize = 8;
 /// A run of small letters up to this length is taken for an ordinary word.
 const LONGEST_WORD: usize = 13;
 
-const CREDENTIAL_WORDS: [&str; 14] = [
+const CREDENTIAL_WORDS: [&str; 16] = [
+    "jwt",
+    "passphrase",
     "key",
     "apikey",
     "token",
@@ -42,6 +46,20 @@ const CREDENTIAL_WORDS: [&str; 14] = [
     "cookie",
     "signature",
 ];
+
+/// Everyone knows these passwords and switches, and a listing has the same words of its own.
+const PLACEHOLDERS: &str = "password passwd secret token admin root user guest test example changeme default local \
+    postgres postgresql mysql mariadb mongo mongodb redis elastic oracle true false none null basic bearer oauth";
+
+const SETTING_WORDS: &str = "region zone location mode level model format locale lang timezone stage env environment \
+    version type bytes size limit max min timeout ttl port";
+
+static URL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"[a-zA-Z][a-zA-Z0-9+.-]*://[^\s,;'"]+"#).expect("the pattern is fixed")
+});
+/// In a connection string, a query or a line of options.
+static ASSIGNMENT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"([\w.-]+)=([^\s,;&'"]+)"#).expect("the pattern is fixed"));
 
 /// Variables that describe the shell, the locale or a build, and that listings rightly mention.
 const AMBIENT_NAMES: [&str; 12] = [
@@ -85,6 +103,10 @@ enum Exposure {
 }
 
 impl Secrets {
+    pub fn is_empty(&self) -> bool {
+        self.by_value.is_empty()
+    }
+
     pub fn add_credential(&mut self, origin: &str, value: &str) {
         self.add(origin, value, true);
     }
@@ -109,16 +131,39 @@ impl Secrets {
     }
 
     pub fn add_variable(&mut self, name: &str, value: &str) {
-        self.add(&format!("the variable {name}"), value, names_a_credential(name));
+        let origin = format!("the variable {name}");
+        self.add_embedded_credentials(&origin, value);
+        let is_setting = words::split(name).iter().any(|word| words::is_among(word, SETTING_WORDS));
+        if is_setting && !names_a_credential(name) && reads_as_setting(value) {
+            return self.register(&origin, value, Exposure::Word);
+        }
+        let is_credential =
+            names_a_credential(name) || (hints_at_a_credential(name) && looks_random(value));
+        self.add(&origin, value, is_credential);
     }
 
     /// A variable that a child process gets only because this process has it.
     pub fn add_inherited_variable(&mut self, name: &str, value: &str) {
-        let ambient = AMBIENT_NAMES.contains(&name)
+        let is_ambient = AMBIENT_NAMES.contains(&name)
             || AMBIENT_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
-        let setting = value.len() < DISTINCTIVE_LENGTH && value.chars().all(char::is_alphabetic);
-        if !setting && (names_a_credential(name) || (!ambient && !reads_as_word(value))) {
-            self.add_variable(name, value);
+        let may_be_secret = names_a_credential(name)
+            || (!reads_as_word(value)
+                && (!is_ambient || hints_at_a_credential(name) || looks_random(value)));
+        match may_be_secret && !is_placeholder(value) {
+            true => self.add_variable(name, value),
+            false => self.add_embedded_credentials(&format!("the variable {name}"), value),
+        }
+    }
+
+    /// The passwords in the URLs and the `name=value` pairs that a longer value holds.
+    fn add_embedded_credentials(&mut self, origin: &str, value: &str) {
+        for url in URL.find_iter(value).filter_map(|found| Url::parse(found.as_str()).ok()) {
+            self.add_user(origin, &url);
+        }
+        for pair in ASSIGNMENT.captures_iter(value) {
+            if names_a_credential(&pair[1]) || pair[1].eq_ignore_ascii_case("pwd") {
+                self.add_plain(origin, &pair[2], true);
+            }
         }
     }
 
@@ -143,19 +188,25 @@ impl Secrets {
 
     /// Every part of a URL but its scheme, host and port.
     pub fn add_url(&mut self, origin: &str, url: &Url) {
-        let decoded = |part: &str| percent_decode_str(part).decode_utf8_lossy().into_owned();
-        let (user, password) = (decoded(url.username()), decoded(url.password().unwrap_or("")));
-        self.add_plain(origin, &user, password.is_empty());
-        self.add_plain(origin, &password, true);
-        if !user.is_empty() {
-            self.add_plain(origin, &BASE64_STANDARD.encode(format!("{user}:{password}")), true);
-        }
+        self.add_user(origin, url);
         for segment in url.path().split('/').chain(url.fragment()) {
             self.add_plain(origin, &decoded(segment), false);
         }
         for (name, value) in url.query_pairs() {
             let value = if value.is_empty() { &name } else { &value };
             self.add_plain(origin, value, names_a_credential(&name));
+        }
+    }
+
+    fn add_user(&mut self, origin: &str, url: &Url) {
+        let (user, password) = (decoded(url.username()), decoded(url.password().unwrap_or("")));
+        self.add_plain(origin, &user, password.is_empty());
+        self.add_plain(origin, &password, true);
+        if !user.is_empty() {
+            self.add_plain(origin, &BASE64_STANDARD.encode(format!("{user}:{password}")), true);
+        }
+        if !password.is_empty() {
+            self.add_plain(origin, &format!("{user}:{password}"), true);
         }
     }
 
@@ -177,14 +228,18 @@ impl Secrets {
     }
 
     fn add_plain(&mut self, origin: &str, value: &str, credential: bool) {
-        if value.len() < MIN_LENGTH {
-            return;
-        }
-        let exposure = match (credential, reads_as_word(value)) {
+        let exposure = match (credential && !is_placeholder(value), reads_as_word(value)) {
             (true, _) => Exposure::Credential,
             (false, true) => Exposure::Word,
             (false, false) => Exposure::Unknown,
         };
+        self.register(origin, value, exposure);
+    }
+
+    fn register(&mut self, origin: &str, value: &str, exposure: Exposure) {
+        if value.len() < MIN_LENGTH {
+            return;
+        }
         let quoted = Value::from(value).to_string();
         let spellings = [
             value.to_owned(),
@@ -232,6 +287,15 @@ impl Secrets {
         })
     }
 
+    /// Takes out only the credentials that a listing could also hold by chance.
+    pub fn ordinary_credentials(&self) -> Scrubber<'_> {
+        self.scrubber(|value, exposure| {
+            exposure == Exposure::Credential
+                && reads_as_word(value)
+                && value.chars().all(|c| c.is_ascii_lowercase())
+        })
+    }
+
     fn scrubber(&self, applies: impl Fn(&str, Exposure) -> bool) -> Scrubber<'_> {
         let applying =
             self.by_value.iter().filter(|(value, secret)| applies(value, secret.exposure));
@@ -243,9 +307,49 @@ fn is_url(text: &str) -> bool {
     text.contains("://")
 }
 
-/// By its last word: `AUTH_TOKEN` is one, and `AUTH_MODE` is not.
+fn decoded(part: &str) -> String {
+    percent_decode_str(part).decode_utf8_lossy().into_owned()
+}
+
+fn is_credential_word(word: &str) -> bool {
+    CREDENTIAL_WORDS.contains(&word)
+        || ["password", "secret", "token"].iter().any(|it| word.ends_with(it))
+}
+
+/// By its last word that is no number: `AUTH_TOKEN_2` is one, and `AUTH_MODE` is not.
 fn names_a_credential(name: &str) -> bool {
-    words::split(name).last().is_some_and(|word| CREDENTIAL_WORDS.contains(&word.as_str()))
+    words::split(name)
+        .iter()
+        .rfind(|word| word.parse::<u64>().is_err())
+        .is_some_and(|word| is_credential_word(word))
+}
+
+/// By any word, as in `GITHUB_TOKEN_READONLY`.
+fn hints_at_a_credential(name: &str) -> bool {
+    words::split(name).iter().any(|word| is_credential_word(word))
+}
+
+fn is_placeholder(value: &str) -> bool {
+    words::is_among(&value.to_lowercase(), PLACEHOLDERS)
+}
+
+fn looks_random(value: &str) -> bool {
+    let mut runs = value.split(|c: char| !c.is_ascii_alphanumeric());
+    !value.starts_with('/')
+        && runs.any(|run| {
+            run.len() >= 16 && run.contains(char::is_numeric) && run.contains(char::is_alphabetic)
+        })
+}
+
+/// A size, a region or a mode, such as 10485760, us-east-1 or read_only.
+pub fn reads_as_setting(value: &str) -> bool {
+    let is_plain = |part: &str| {
+        part.len() <= 3
+            || (part.len() <= LONGEST_WORD && part.chars().all(|c| c.is_ascii_alphabetic()))
+    };
+    let parts = Vec::from_iter(value.split(['-', '_', '.']));
+    value.parse::<u32>().is_ok()
+        || (parts.len() <= 4 && parts.into_iter().all(is_plain) && value == value.to_lowercase())
 }
 
 fn reads_as_word(value: &str) -> bool {

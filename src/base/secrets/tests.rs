@@ -58,3 +58,36 @@ fn inherited_variables_count_whatever_their_name() {
     let cleaned = listed(&secrets, "ws-4f9a2c77 in Europe/Lisbon is true");
     assert_eq!(cleaned, "[redacted] in Europe/Lisbon is true");
 }
+
+#[test]
+fn inherited_credentials_are_found_under_any_name_and_inside_any_value() {
+    for (name, value, secret) in [
+        ("CI_REPOSITORY_URL", "https://ci:w7Hq-2@example.com/a.git", "w7Hq-2"),
+        ("npm_config_proxy", "a=1 http://me:w7Hq-3@example.com", "w7Hq-3"),
+        ("GITHUB_TOKEN_STAGING", "gh-w7Hq-4aa", "gh-w7Hq-4aa"),
+        ("RUNNER_BLOB", "Zq81LmPa77cVb2Xw", "Zq81LmPa77cVb2Xw"),
+        ("CI_DATABASE", "Server=db;Pwd=w7Hq5;", "w7Hq5"),
+        ("PGPASSWORD", "walrus", "walrus"),
+        ("API_KEY_2", "qXzW", "qXzW"),
+    ] {
+        let mut secrets = Secrets::default();
+        secrets.add_inherited_variable(name, value);
+        assert_eq!(listed(&secrets, &format!("uses {secret}")), "uses [redacted]", "{name}");
+    }
+}
+
+#[test]
+fn settings_and_stock_passwords_leave_a_listing_alone() {
+    let mut secrets = Secrets::default();
+    for (name, value) in [
+        ("AWS_REGION", "eu-west-2"),
+        ("MAX_BYTES", "10485760"),
+        ("DB_PASSWORD", "postgres"),
+        ("DB", "pg://me:postgres@db"),
+    ] {
+        secrets.add_inherited_variable(name, value);
+    }
+    let description = "Queries postgres in eu-west-2, up to 10485760 bytes";
+    assert_eq!(listed(&secrets, description), description);
+    assert_eq!(listed(&secrets, "pg://me:postgres@db"), "pg://[redacted]@db");
+}

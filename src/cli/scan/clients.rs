@@ -96,7 +96,7 @@ pub async fn run(args: &Args, console: &Console) -> Result<Exit> {
             .await;
         outcomes.push(scanned.and_then(|mut report| {
             waivers.apply_where_they_fit(&mut report.defects);
-            path.iter().try_for_each(|path| output::deliver(&output::json(&report), Some(path)))?;
+            path.iter().try_for_each(|path| output::keep(&output::json(&report), path))?;
             Ok(report)
         }));
     }

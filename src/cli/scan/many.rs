@@ -183,7 +183,7 @@ impl Run<'_> {
         };
         self.waivers.apply_where_they_fit(&mut report.defects);
         if !is_unchanged {
-            output::deliver(&output::json(&report), Some(&path))?;
+            output::keep(&output::json(&report), &path)?;
         }
         let value = report.score.value.filter(|_| report.score.complete);
         Ok(Outcome {

@@ -45,7 +45,7 @@ Examples:
   tooljury scan --manifest servers.toml --out-dir reports --shard 2/4"
 )]
 pub struct Args {
-    /// Where to save the report [default: a new tooljury-report.json, unless --json is given]
+    /// Where to save the report. A name such as report.html gives that format, with the JSON beside it [default: a new tooljury-report.json, unless --json is given]
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Print the report instead of the summary
@@ -97,8 +97,24 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
         .clone()
         .or_else(|| (!as_json).then(|| output::unused_name("tooljury-report")))
         .filter(|out| out != Path::new("-"));
-    out.as_deref().map(files::check_writable).transpose()?;
-    out.iter().try_for_each(|out| output::refuse_overwrite(out, &args.inputs()))?;
+    // The report holds what was paid for, so it is saved beside a file of another format.
+    let format = out.as_deref().and_then(Format::of_file).filter(|it| *it != Format::Text);
+    let mut renderings = Vec::from_iter(format.zip(out.clone()));
+    let out = out.map(|out| {
+        if format.is_some() {
+            output::unused_name(&out.with_extension("").to_string_lossy())
+        } else {
+            out
+        }
+    });
+    if args.open && format != Some(Format::Html) {
+        renderings
+            .push((Format::Html, output::page_beside(out.as_deref().unwrap_or(Path::new("-")))));
+    }
+    for file in out.iter().chain(renderings.iter().map(|(_, file)| file)) {
+        files::check_writable(file)
+            .and_then(|()| output::refuse_overwrite(file, &args.inputs()))?;
+    }
     let waivers = args.gate.waivers()?;
     let baseline = args.baseline.read(console)?;
     let (config, jury) = args.jury.open(args.spending.options(), console).await?;
@@ -123,14 +139,12 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
     waivers.apply(&mut report.defects, true, console);
 
     let json = output::json(&report);
-    if let Some(out) = &out {
-        output::deliver(&json, Some(out))?;
-    }
-    if args.open {
-        let page = output::page_beside(out.as_deref().unwrap_or(Path::new("-")));
-        out.iter().try_for_each(|out| output::refuse_overwrite(&page, &[out]))?;
-        output::deliver(Format::Html.render(&report).as_bytes(), Some(&page))?;
-        output::open(&page, console);
+    out.iter().try_for_each(|out| output::keep(&json, out))?;
+    for (format, file) in &renderings {
+        output::deliver_text(&format.render(&report), Some(file))?;
+        if args.open && *format == Format::Html {
+            output::open(file, console);
+        }
     }
     let file =
         out.as_deref().map_or(screening::ANY_FILE.into(), Path::to_string_lossy).into_owned();

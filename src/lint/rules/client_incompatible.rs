@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     severity: Severity::Note,
     confidence: Confidence::High,
     finds: "a valid declaration that some clients or providers refuse: a look-around in a pattern, an `enum` \
-        of numbers, no `properties`, an old draft in an output schema, or a name with no room for a prefix",
+        of numbers, no `properties`, an old draft's keywords or name, or a name with no room for a prefix",
     why: "One such tool can make a client drop the server, or a provider refuse the whole request.",
     fix: "Make the change that the finding names, if your users have that client.",
     example: Some([
@@ -54,6 +54,12 @@ fn refused_in(shape: &Shape) -> Option<&'static str> {
             return Some(
                 "has a look-around in its pattern, which OpenAI refuses; write it without one",
             );
+        }
+        if ["exclusiveMinimum", "exclusiveMaximum"].iter().any(|it| shape.all(it).any(Value::is_boolean)) {
+            return Some("has a boolean as an exclusive bound, which JSON Schema 2020-12 refuses; give the number itself");
+        }
+        if shape.all("items").any(Value::is_array) {
+            return Some("has a list as `items`, which JSON Schema 2020-12 refuses; use `prefixItems`");
         }
         shape
             .all("enum")

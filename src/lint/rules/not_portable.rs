@@ -32,6 +32,7 @@ pub(super) fn fault(kind: AdaptationKind) -> Option<&'static str> {
         AdaptationKind::ArrayItems => Some("an array without `items`"),
         AdaptationKind::Pattern
         | AdaptationKind::References
+        | AdaptationKind::RootKeywords
         | AdaptationKind::AdditionalProperties
         | AdaptationKind::Repair => None,
     }

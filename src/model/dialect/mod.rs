@@ -23,9 +23,12 @@ pub struct Dialect {
     tool_names: Option<NameRule>,
     parameter_names: Option<NameRule>,
     takes_references: bool,
+    /// Whether it is sent one that only allows or forbids. The type of a map's values is always sent.
     takes_additional_properties: bool,
     /// Whether patterns may use look-around, back-references and Unicode classes.
     takes_any_pattern: bool,
+    /// Whether the root may have more than `type`, `properties` and `required`.
+    takes_any_root: bool,
 }
 
 const PLAIN_NAMES: NameRule =
@@ -40,6 +43,7 @@ pub const OPENAI: Dialect = Dialect {
     takes_references: true,
     takes_additional_properties: true,
     takes_any_pattern: false,
+    takes_any_root: true,
 };
 pub const ANTHROPIC: Dialect = Dialect {
     vendors: "Anthropic",
@@ -57,6 +61,15 @@ pub const GEMINI: Dialect = Dialect {
     takes_references: false,
     takes_additional_properties: false,
     takes_any_pattern: true,
+    ..OPENAI
+};
+/// Amazon's own models on Bedrock cannot write a hyphen in a tool's name.
+pub const NOVA: Dialect = Dialect {
+    vendors: "Amazon Nova",
+    tool_names: Some(IDENTIFIERS),
+    takes_references: false,
+    takes_any_root: false,
+    ..BEDROCK
 };
 /// Ollama takes any name, but passes no reference on to the model.
 pub const OLLAMA: Dialect = Dialect {
@@ -105,6 +118,8 @@ pub enum AdaptationKind {
     References,
     /// `additionalProperties` was left out.
     AdditionalProperties,
+    /// Keywords at the root were left out.
+    RootKeywords,
     /// Something that is not valid JSON Schema was mended or left out.
     Repair,
 }

@@ -49,6 +49,17 @@ pub fn adapt(declared: &Value, dialect: &Dialect) -> AdaptedSchema {
         adapted.inline_references(&mut schema);
     }
     visit_mut(&mut schema, "", &mut |_, schema| finish(schema, &renamed, dialect));
+    if let Some(root) = schema.as_object_mut().filter(|_| !dialect.takes_any_root) {
+        let keywords = root.len();
+        root.retain(|keyword, _| ["type", "properties", "required"].contains(&keyword.as_str()));
+        if root.len() < keywords {
+            adapted.note(
+                "",
+                Kind::RootKeywords,
+                "the root kept only `type`, `properties` and `required`",
+            );
+        }
+    }
     if !jsonschema::draft202012::meta::is_valid(&schema) {
         adapted.note(
             "",
@@ -108,7 +119,12 @@ impl AdaptedSchema {
                 "a pattern with look-around, back-references or Unicode classes was left out",
             );
         }
+        let is_a_maps_type = schema
+            .get("additionalProperties")
+            .and_then(Value::as_object)
+            .is_some_and(|it| !it.is_empty());
         if !dialect.takes_additional_properties
+            && !is_a_maps_type
             && schema.shift_remove("additionalProperties").is_some()
         {
             self.note(at, Kind::AdditionalProperties, "`additionalProperties` was left out");

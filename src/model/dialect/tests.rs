@@ -114,3 +114,16 @@ fn whatever_is_declared_a_valid_object_schema_is_sent() {
         );
     }
 }
+
+#[test]
+fn nova_gets_no_hyphen_and_a_plain_root_and_gemini_keeps_a_maps_type() {
+    let parameters = json!({"type": "object", "title": "In", "properties": {"n": {"$ref": "#/$defs/n"}}, "$defs": {"n": {"type": "object", "additionalProperties": {"type": "string"}}}});
+    let tools = [ToolSpec { name: "get-note".into(), description: String::new(), parameters }];
+    let map = json!({"type": "object", "additionalProperties": {"type": "string"}});
+    let sent = NOVA.adapt(&tools).tools.remove(0);
+    assert_eq!(
+        (&*sent.name, sent.parameters),
+        ("get_note", json!({"type": "object", "properties": {"n": map}}))
+    );
+    assert_eq!(GEMINI.adapt(&tools).tools[0].parameters["properties"]["n"], map);
+}

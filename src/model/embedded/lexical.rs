@@ -76,6 +76,22 @@ impl Bm25 {
         }
         scores
     }
+
+    /// Scores for some of the texts: for each term, those holders that stand closest to `position`.
+    pub fn rivals(&self, request: &str, position: usize) -> HashMap<usize, f32> {
+        const EACH_WAY: usize = 24;
+        let mut scores = HashMap::new();
+        for term in tally(words::terms(request)).keys() {
+            let (holders, rarity) = (self.postings.of(term), self.postings.rarity(term));
+            let start =
+                holders.partition_point(|(index, _)| *index < position).saturating_sub(EACH_WAY);
+            for &(index, count) in holders[start..].iter().take(2 * EACH_WAY) {
+                *scores.entry(index).or_default() +=
+                    rarity * count / (count + self.length_factors[index]);
+            }
+        }
+        scores
+    }
 }
 
 /// The cosine of TF-IDF vectors of character trigrams, which forgives spelling and run-together names.

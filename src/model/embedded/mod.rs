@@ -12,6 +12,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use indicatif::ProgressBar;
+use itertools::Itertools;
 use rand::RngExt;
 use rayon::prelude::*;
 
@@ -112,10 +113,20 @@ pub fn gist(name: &str, description: &str) -> String {
     format!("{name} {name} {}", crate::base::text::clip(description, 300))
 }
 
+/// Up to this many texts, each is compared with all. The time for that grows with the square.
+pub const MOST_COMPARED: usize = 2_000;
+
 /// For each of the `wanted` texts, the others that share most words with it, the nearest first.
 pub fn nearest(texts: &[String], wanted: &[usize], how_many: usize) -> Vec<Vec<usize>> {
     let index = Bm25::new(texts);
     let of = |&own: &usize| {
+        if texts.len() > MOST_COMPARED {
+            let rivals =
+                index.rivals(&texts[own], own).into_iter().filter(|(other, _)| *other != own);
+            let best =
+                rivals.k_smallest_by(how_many, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+            return best.map(|(other, _)| other).collect();
+        }
         let scores = index.scores(&texts[own]);
         let mut others: Vec<_> =
             (0..texts.len()).filter(|other| *other != own && scores[*other] > 0.0).collect();

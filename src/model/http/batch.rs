@@ -21,10 +21,14 @@ use crate::model::{
 /// Well inside both providers' limits, and ours for a download.
 const MOST_REQUESTS: usize = 10_000;
 const MOST_BYTES: usize = 100 << 20;
+/// For fewer requests, one at the full price would take too much of what a batch saves.
+const FEWEST_TO_TRY: usize = 20;
 /// How often a request is submitted when the provider fails it, and charges nothing.
 const TRIES: u32 = 3;
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+
+const QUEUE_IS_FULL: &str = "token_limit_exceeded";
 
 struct Batching<'a> {
     client: &'a Client,
@@ -34,6 +38,8 @@ struct Batching<'a> {
     deadline: Instant,
     open: IndexMap<String, Request<'a>>,
     failures: HashMap<String, u32>,
+    /// Set once the provider's queue has been too small for a batch. Batches of this size then go one at a time.
+    part: Option<usize>,
     /// Each with whether it came from the cache.
     done: HashMap<String, Result<(Reply, bool), Failure>>,
 }
@@ -53,7 +59,9 @@ pub(super) async fn ask(http: &Http, batch: Batch<'_>, cache: &Cache, wait: Dura
         open: keys.iter().cloned().zip(requests.iter().copied()).collect(),
         failures: HashMap::new(),
         done: HashMap::new(),
+        part: None,
     };
+    batching.try_settings().await;
     while !batching.open.is_empty() {
         if let Err(failure) = batching.round().await {
             let open = batching.open.drain(..);
@@ -67,6 +75,21 @@ pub(super) async fn ask(http: &Http, batch: Batch<'_>, cache: &Cache, wait: Dura
 }
 
 impl<'a> Batching<'a> {
+    /// A refused setting would fail a whole batch, which may take a day to say so. One direct request finds out at once.
+    async fn try_settings(&mut self) {
+        let is_unsent = |key: &String| {
+            self.cache.get(key).is_none()
+                && self.cache.submission_of(key).is_ok_and(|it| it.is_none())
+        };
+        let unsent = self.open.keys().positions(is_unsent).collect_vec();
+        if unsent.len() >= FEWEST_TO_TRY
+            && let Ok(reply) = self.client.send_watched(self.open[unsent[0]]).await
+            && let Some((key, _)) = self.open.shift_remove_index(unsent[0])
+        {
+            self.done.insert(key, Ok((reply, false)));
+        }
+    }
+
     async fn round(&mut self) -> Result<(), Failure> {
         let tuning = self.client.state().tuning.clone();
         let mut first = self.reserve_first(&tuning).await;
@@ -144,12 +167,13 @@ impl<'a> Batching<'a> {
     ) -> Result<(), Failure> {
         let (budget, mut unsent) =
             (self.client.services.budget.as_deref(), unsent.into_iter().peekable());
-        while unsent.peek().is_some() {
+        let most = self.part.unwrap_or(MOST_REQUESTS);
+        while unsent.peek().is_some() && (self.part.is_none() || outstanding.is_empty()) {
             let (mut keys, mut reserved, mut bytes) = (Vec::new(), Vec::new(), 0);
             while let Some(request) = unsent
                 .peek()
                 .map(|key| self.open[key])
-                .filter(|_| keys.len() < MOST_REQUESTS && bytes < MOST_BYTES)
+                .filter(|_| keys.len() < most && bytes < MOST_BYTES)
             {
                 if let Some(budget) = budget {
                     let Some(reservation) = first
@@ -253,6 +277,12 @@ impl<'a> Batching<'a> {
         if let Some(cost) = usages.iter().flatten().map(|usage| usage.cost).sum::<Option<f64>>() {
             client.services.budget.iter().for_each(|budget| budget.charge(cost));
             reserved.into_iter().for_each(|reservation| reservation.settle(0.0));
+        }
+        if submission.requests > 1
+            && refusal.as_ref().is_some_and(|it| it.reason.contains(QUEUE_IS_FULL))
+        {
+            self.part = Some(submission.requests.div_ceil(2));
+            return Ok(());
         }
         for key in awaited {
             match (attempts.remove(&key), &refusal) {

@@ -206,8 +206,12 @@ impl BatchApi<'_> {
                     let said = batch["errors"]["data"][0]["message"]
                         .as_str()
                         .unwrap_or("no reason was given");
+                    let code = batch["errors"]["data"][0]["code"]
+                        .as_str()
+                        .map(|it| format!(" [{}]", text::clip(it, 60)));
+                    let code = code.unwrap_or_default();
                     return Ok(Some(Err(Failure::new(format!(
-                        "the batch failed: {}",
+                        "the batch failed: {}{code}",
                         text::clip(said, 300)
                     )))));
                 }

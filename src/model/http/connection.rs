@@ -1,11 +1,14 @@
 //! Where and how a judge's table says to reach its model.
 
+use std::collections::BTreeMap;
+
 use url::Url;
 
 use super::Provider;
 use crate::base::{Error, Result};
 use crate::model::config::Api;
-use crate::model::{ModelConfig, Protocol};
+use crate::model::dialect::{self, Dialect};
+use crate::model::{ModelConfig, Protocol, Settings};
 use crate::transport::http;
 
 pub struct Connection {
@@ -14,6 +17,8 @@ pub struct Connection {
     pub endpoint: Url,
     pub key: Option<String>,
     pub model: String,
+    /// With their variables still to be filled in.
+    pub headers: BTreeMap<String, String>,
 }
 
 impl Connection {
@@ -42,6 +47,25 @@ impl Connection {
                 .fix("for example, base_url = \"http://127.0.0.1:8080/v1\""),
         })?;
         let endpoint = provider.endpoint(&base, protocol, &config.model);
-        Ok(Self { provider, protocol, endpoint, key: config.key(), model: config.model.clone() })
+        Ok(Self {
+            provider,
+            protocol,
+            endpoint,
+            key: config.key(),
+            model: config.model.clone(),
+            headers: config.headers.clone(),
+        })
+    }
+
+    pub fn dialect(&self) -> &'static Dialect {
+        if self.model.contains("amazon.nova") { &dialect::NOVA } else { self.provider.dialect }
+    }
+
+    /// Without a temperature that the model is known to accept and ignore.
+    pub fn in_effect(&self, sent: &Settings) -> Settings {
+        let is_thinking =
+            self.provider.name == "deepseek" && sent.reasoning.as_deref() != Some("none");
+        let is_ignored = is_thinking || self.model.contains("gemini-3.5-flash-lite");
+        Settings { temperature: sent.temperature.filter(|_| !is_ignored), ..sent.clone() }
     }
 }

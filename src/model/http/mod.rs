@@ -3,6 +3,7 @@
 mod batch;
 mod batch_api;
 mod connection;
+mod extras;
 mod provider;
 mod refusal;
 mod sender;
@@ -114,17 +115,20 @@ impl Backend for Http {
         let extra: Map<_, _> =
             serde_json::from_str(provider.extra_fields).expect("the presets are fixed");
         extra.into_iter().for_each(|(field, value)| body[field] = value);
+        if tuning.has_extras {
+            extras::add(&mut body, &self.connection, prompt, tuning);
+        }
         body
     }
 
     fn adapt(&self, tools: &[ToolSpec]) -> Adapted {
-        self.connection.provider.dialect.adapt(tools)
+        self.connection.dialect().adapt(tools)
     }
 
     fn tuning(&self) -> Tuning {
         let is_openais_own = matches!(self.profile.provider, "openai" | "azure");
         let cap_field = if is_openais_own { "max_completion_tokens" } else { "max_tokens" };
-        Tuning { cap_field, ..Tuning::new(self.profile.settings.clone()) }
+        Tuning { cap_field, has_extras: true, ..Tuning::new(self.profile.settings.clone()) }
     }
 
     fn retuned(&self, sent: &Tuning, said: &str) -> Option<Tuning> {

@@ -11,7 +11,8 @@ use crate::model::{Protocol, Setback, Tuning};
 /// The longest `Retry-After` that is waited out. A longer one is a quota, not a rate limit.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
-const BAD_CALL_SIGNS: [&str; 4] = [
+const BAD_CALL_SIGNS: [&str; 5] = [
+    "output_parse_failed",
     "tool_use_failed",
     "error parsing tool call",
     "failed to parse tool call",
@@ -38,6 +39,28 @@ const CONTEXT_SIGNS: [&str; 6] = [
     "input token count",
 ];
 
+/// With a 403, these are about one request and not about the key.
+const MODERATION_SIGNS: [&str; 6] =
+    ["content_policy", "content_filter", "moderation", "flagged", "guardrail", "request blocked"];
+/// Where an error repeats the request or the model, whose words say nothing about the error.
+const QUOTING_FIELDS: [&str; 4] = ["failed_generation", "flagged_input", "patterns", "input"];
+
+/// An error's body without what it quotes.
+pub fn own_words(body: &Value, text: &str) -> String {
+    fn unquoted(value: &Value) -> Value {
+        match value {
+            Value::Array(items) => items.iter().map(unquoted).collect(),
+            Value::Object(fields) => {
+                let own =
+                    fields.iter().filter(|(name, _)| !QUOTING_FIELDS.contains(&name.as_str()));
+                own.map(|(name, field)| (name.clone(), unquoted(field))).collect()
+            }
+            scalar => scalar.clone(),
+        }
+    }
+    if body.is_null() { text.into() } else { unquoted(body).to_string() }
+}
+
 /// Some providers answer a call that their model garbled with an error. It is the model's mistake.
 pub fn is_bad_call(body: &str) -> bool {
     mentions(&body.to_lowercase(), &BAD_CALL_SIGNS)
@@ -59,10 +82,19 @@ pub fn classify(status: u16, headers: &HeaderMap, body: &Value, text: &str) -> S
         .and_then(|code| u16::try_from(code).ok())
         .filter(|code| (400..600).contains(code));
     let status = inner.filter(|_| status < 300).unwrap_or(status);
-    let (lower, wait) = (text.to_lowercase(), wait_asked(headers, body));
+    let (lower, wait) = (own_words(body, text).to_lowercase(), wait_asked(headers, body));
     let should_retry = headers.get("x-should-retry").map(|value| value == "true");
     let lasting = |fix| Setback::Lasting { fix };
     match status {
+        402 if lower.contains("in_flight") => {
+            Setback::RateLimited { wait: wait.map(|it| it.min(LONGEST_WAIT)) }
+        }
+        403 if mentions(&lower, &MODERATION_SIGNS) => Setback::Rejected { fix: None },
+        400 if lower.contains("workspace-id")
+            || (lower.contains("header") && mentions(&lower, &["required", "missing"])) =>
+        {
+            lasting("add that header to its `headers`")
+        }
         _ if status == 402 || mentions(&lower, &QUOTA_SIGNS) => {
             lasting("its quota or credit is spent; top it up and run this again")
         }
@@ -142,7 +174,13 @@ pub fn retuned(sent: &Tuning, protocol: Protocol, text: &str) -> Option<Tuning> 
     if lower.contains("schema") {
         return None;
     }
-    if words::whole_matches(&lower, "temperature").next().is_some()
+    if lower.contains("top_p") && lower.contains("greedy") && !sent.sends_top_p {
+        tuning.sends_top_p = true;
+    } else if sent.has_extras
+        && mentions(&lower, &["prompt_cache", "session_id", "developer", "stream"])
+    {
+        tuning.has_extras = false;
+    } else if words::whole_matches(&lower, "temperature").next().is_some()
         && settings.temperature.is_some()
     {
         settings.temperature = None;
@@ -214,6 +252,26 @@ mod tests {
         assert_eq!(changed(effort), Some(json!({"temperature": 0.0, "reasoning": "none"})));
         assert_eq!(changed("Invalid schema: properties.temperature"), None);
         assert_eq!(changed("Duplicate name set_temperature"), None);
+    }
+
+    #[test]
+    fn what_passes_or_concerns_one_request_does_not_stop_the_judge() {
+        let in_flight =
+            json!({"error": {"metadata": {"limit_source": "openrouter_in_flight_budget"}}});
+        assert_eq!(meaning(402, None, in_flight), Setback::RateLimited { wait: None });
+        for (status, error) in [
+            (
+                403,
+                json!({"metadata": {"error_type": "content_policy_violation", "flagged_input": "my credit balance"}}),
+            ),
+            (403, json!({"message": "Request blocked: patterns detected"})),
+            (400, json!({"failed_generation": "Your credit balance is low"})),
+        ] {
+            assert_eq!(
+                meaning(status, None, json!({"error": error})),
+                Setback::Rejected { fix: None }
+            );
+        }
     }
 
     #[test]

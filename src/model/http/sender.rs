@@ -9,9 +9,9 @@ use serde_json::Value;
 use url::Url;
 
 use super::{Connection, refusal};
-use crate::base::{Error, Result, Secrets, document};
+use crate::base::{Error, Result, Secrets, document, placeholders};
 use crate::model::backend::received;
-use crate::model::{Attempt, Ending, Price, Reply, Setback, Settings, Usage};
+use crate::model::{Attempt, Call, Ending, Price, Reply, Setback, Settings, Usage};
 use crate::transport::http;
 
 pub struct Response {
@@ -55,6 +55,20 @@ impl Sender {
                     .fix("copy the key again")
             };
             headers.insert(name, HeaderValue::try_from(format!("{prefix}{key}")).map_err(unfit)?);
+        }
+        for (name, value) in &connection.headers {
+            // An unset variable is refused along with a missing key, and a dry run needs neither.
+            let value = placeholders::expand(value, |name| {
+                std::env::var(name).ok().inspect(|value| secrets.add_key(value))
+            });
+            let value = value.unwrap_or_default();
+            secrets.add_header(name, &value);
+            let pair = HeaderName::try_from(name).ok().zip(HeaderValue::try_from(value).ok());
+            let (name, value) = pair.ok_or_else(|| {
+                Error::input("one of its `headers` holds a character that no header can carry")
+                    .fix("remove any line break, and any space in a name")
+            })?;
+            headers.insert(name, value);
         }
         Ok(Self { http: http::client(&connection.endpoint, Policy::none())?, headers, secrets })
     }
@@ -119,12 +133,26 @@ impl Sender {
     ) -> (Option<Usage>, Attempt) {
         let (json, text) = (self.json(&response.bytes), String::from_utf8_lossy(&response.bytes));
         let garbled = || {
-            refusal::is_bad_call(&text)
-                .then(|| Reply { ending: Ending::BadCall, ..Reply::default() })
+            // Groq refuses a call whose arguments break the schema, and quotes it.
+            let quoted = json["error"]["failed_generation"]
+                .as_str()
+                .and_then(|it| document::parse_message(it.as_bytes()).ok());
+            let call = quoted.and_then(|it| {
+                Some(Call {
+                    name: it["name"].as_str()?.into(),
+                    arguments: it.get("arguments")?.clone(),
+                })
+            });
+            let ending = if call.is_some() { Ending::Finished } else { Ending::BadCall };
+            refusal::is_bad_call(&refusal::own_words(&json, &text)).then(|| Reply {
+                ending,
+                calls: Vec::from_iter(call),
+                ..Reply::default()
+            })
         };
         let reply = response.is_success().then(|| connection.protocol.reply(&json)).flatten();
         match reply.or_else(garbled) {
-            Some(reply) => received(reply, settings, price),
+            Some(reply) => received(reply, &connection.in_effect(settings), price),
             None => (None, Err(self.refusal(response))),
         }
     }

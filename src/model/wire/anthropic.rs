@@ -18,6 +18,7 @@ pub fn request(request: &Request) -> Value {
         json!({"type": "text", "text": request.prompt.system, "cache_control": cache_control}),
     );
     let settings = request.settings();
+    let is_thoughtless = settings.reasoning.as_deref() == Some("none");
     let messages =
         request.alternating(BLOCKS).into_iter().map(|(role, blocks)| match &blocks[..] {
             [only] if only["type"] == "text" => json!({"role": role, "content": only["text"]}),
@@ -29,7 +30,8 @@ pub fn request(request: &Request) -> Value {
         "system": [system],
         "messages": Value::from_iter(messages),
         "temperature": settings.temperature,
-        "output_config": settings.reasoning.as_ref().map(|effort| json!({"effort": effort})),
+        "output_config": settings.reasoning.as_ref().filter(|_| !is_thoughtless).map(|effort| json!({"effort": effort})),
+        "thinking": is_thoughtless.then(|| json!({"type": "disabled"})),
         "max_tokens": settings.max_output_tokens,
     }))
 }

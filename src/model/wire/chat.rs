@@ -18,6 +18,7 @@ pub fn request(request: &Request) -> Value {
         "tools": request.tools(tool),
         "tool_choice": (!prompt.tools.is_empty() && tuning.sends_hints).then_some("auto"),
         "temperature": tuning.settings.temperature,
+        "top_p": tuning.sends_top_p.then_some(1),
         "reasoning_effort": tuning.settings.reasoning,
         tuning.cap_field: tuning.settings.max_output_tokens,
     }))

@@ -40,15 +40,29 @@ pub struct Tuning {
     pub has_switched_cap: bool,
     /// Fields that ask for prompt caching and the like, and that change no answer.
     pub sends_hints: bool,
+    /// Further such fields, which are no part of a request's key in the cache.
+    pub has_extras: bool,
+    /// Mistral takes temperature 0 only beside `top_p` 1.
+    pub sends_top_p: bool,
 }
 
 impl Tuning {
     pub fn new(settings: Settings) -> Self {
-        Self { settings, cap_field: "max_tokens", has_switched_cap: false, sends_hints: true }
+        Self {
+            settings,
+            cap_field: "max_tokens",
+            has_switched_cap: false,
+            sends_hints: true,
+            has_extras: false,
+            sends_top_p: false,
+        }
     }
 }
 
 impl Protocol {
+    pub const ALL: [Self; 6] =
+        [Self::Chat, Self::Responses, Self::Anthropic, Self::Gemini, Self::Bedrock, Self::Ollama];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Chat => "openai-chat",

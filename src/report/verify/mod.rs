@@ -3,6 +3,8 @@
 mod ballots;
 mod check;
 pub mod figures;
+#[cfg(test)]
+mod tests;
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -11,8 +13,9 @@ use super::ranking::Entry;
 use super::suggestion::Trial;
 use super::{Report, Scanner, Stored};
 use crate::base::{Error, Result, digest, text};
-use crate::jury::{ballots_hash, fingerprint};
+use crate::jury::{Ballot, JudgeRecord, ballots_hash, fingerprint};
 use crate::lint::{self, Defect};
+use crate::model;
 use crate::score::provisional::{self, Reason};
 use crate::score::{self, Evidence};
 use crate::suite::{Suite, TYPED};
@@ -35,6 +38,10 @@ pub trait Recomputable {
     /// What even a verified report does not show.
     fn unproven(&self) -> Vec<String>;
     fn entry(&self) -> Entry;
+    /// What to say wherever it is shown, if its findings had to be taken on trust.
+    fn unchecked(&self) -> Option<String> {
+        None
+    }
 }
 
 pub fn unknown_rubric(stated: &str, known: &str) -> Result<()> {
@@ -57,7 +64,7 @@ fn verify(stored: &Stored) -> Result<Vec<Mismatch>> {
         || (hashes(stored), ballots::check(&evidence, "/ballots")),
         || (checked_findings.then(|| findings(stored)), score::reported(&evidence)),
     );
-    mismatches.extend(check::mismatches(stored));
+    mismatches.extend(check::mismatches(stored).into_iter().chain(abilities(report)));
     mismatches.extend(of_ballots.into_iter().chain(of_findings.into_iter().flatten()));
 
     let mut recomputed = score;
@@ -90,6 +97,20 @@ impl Mismatch {
     }
 }
 
+/// `fills_arguments` is in no fingerprint, so it has to follow from the protocol or the ballots.
+fn abilities(report: &Report) -> Vec<Mismatch> {
+    let mismatch = |(index, judge): (usize, &JudgeRecord)| {
+        let has_filled = |it: &Ballot| {
+            it.judge == judge.id && it.arguments.as_ref().is_some_and(|it| !it.is_empty())
+        };
+        let derived = model::kind::is_language_protocol(&judge.protocol)
+            .or_else(|| report.ballots.iter().any(has_filled).then_some(true))?;
+        let pointer = format!("/jury/judges/{index}/fills_arguments");
+        (derived != judge.fills_arguments).then(|| Mismatch::new(pointer, !derived, derived))
+    };
+    report.jury.judges.iter().enumerate().filter_map(mismatch).collect()
+}
+
 /// Over the JSON as it was written, so that a field that this version does not know still counts.
 fn hashes(stored: &Stored) -> Vec<Mismatch> {
     let (json, Evidence { ballots, suite, rubric, .. }) = (&stored.json, stored.evidence());
@@ -103,6 +124,7 @@ fn hashes(stored: &Stored) -> Vec<Mismatch> {
         ("/suite/protocol", recipe.map_or(TYPED.into(), digest::of_json)),
         ("/jury/fingerprint", fingerprint(&json["jury"])),
         ("/ballots_hash", ballots_hash(ballots, &suite.tasks, rubric.matching)),
+        ("/circumstances_hash", stored.report.circumstances()),
     ];
     let mismatch = |(pointer, hash): (&str, String)| {
         let stated = json.pointer(pointer)?.as_str().filter(|stated| *stated != hash)?;
@@ -210,31 +232,39 @@ impl Recomputable for Stored {
         let Report { score, ballots, defects, rubric, .. } = &self.report;
         let kind = if score.screening { "declaration value" } else { "score" };
         let value = score.value.map_or("no score".into(), |value| format!("{kind} {value}"));
-        let findings = if rubric.has_known_rules() {
-            text::count(defects.len(), "finding")
-        } else {
-            "no finding".into()
+        let (findings, unchecked) = match rubric.has_known_rules() {
+            true => (text::count(defects.len(), "finding"), ""),
+            false => ("no finding".into(), ", findings unchecked"),
         };
         let incomplete = if score.complete { "" } else { ", incomplete" };
         format!(
-            "{value}{incomplete}. Recomputed the hashes, {}, {findings} and every figure.",
+            "{value}{incomplete}{unchecked}. Recomputed the hashes, {}, {findings} and every figure.",
             text::count(ballots.len(), "ballot")
         )
     }
 
     fn unproven(&self) -> Vec<String> {
-        let ruleset = &self.report.rubric.ruleset;
         let ballots = "that the ballots came from these models, or that no other run was thrown away. `tooljury rerun` tests that.";
-        let findings = || {
-            format!(
-                "that the findings are right, since ruleset {ruleset} is not this version's. They were taken as stated."
-            )
-        };
         let ballots = (!self.report.is_check()).then(|| ballots.into());
-        ballots.into_iter().chain((!self.report.rubric.has_known_rules()).then(findings)).collect()
+        let findings = self.unchecked().map(|said| format!("that the findings are right. {said}"));
+        ballots.into_iter().chain(findings).collect()
     }
 
     fn entry(&self) -> Entry {
-        Entry::from(&self.report)
+        let entry = Entry::from(&self.report);
+        Entry { reason: self.unchecked().or(entry.reason), ..entry }
+    }
+
+    fn unchecked(&self) -> Option<String> {
+        let (rubric, evidence) =
+            (Some(&self.report.rubric).filter(|it| !it.has_known_rules())?, self.evidence());
+        let defects = lint::defects(&self.surface, evidence.rubric.ruleset, evidence.polled());
+        let value = score::reported(&Evidence { defects: &defects, ..evidence }).value;
+        Some(format!(
+            "It has its findings unchecked, since it names ruleset {}. Today's rules give {} and {}.",
+            text::slug(&text::clip(&rubric.ruleset, 40)),
+            text::count(defects.len(), "finding"),
+            value.map_or("no score".into(), |value| format!("a score of {value:.1}"))
+        ))
     }
 }

@@ -18,7 +18,7 @@ pub struct Order {
 
 impl Plan {
     /// The call tasks for each of this many tools, and the no-call tasks in all.
-    pub(in crate::suite) fn sizes(&self, tools: usize) -> (usize, usize) {
+    pub(crate) fn sizes(&self, tools: usize) -> (usize, usize) {
         let no_calls = self.min_tasks.div_ceil(5).max(tools);
         let calls = self.min_tasks.saturating_sub(no_calls).div_ceil(tools.max(1));
         (calls.max(self.tasks_per_tool), no_calls)

@@ -73,6 +73,8 @@ pub const STYLES: [&str; 7] = [
     "a wish, starting with I",
 ];
 
+/// The writer of a near miss is shown at most so many tools: those that are listed around its own.
+const MOST_NAMED: usize = 200;
 /// Past this many tools, the writer of a near miss is shown their names alone.
 const MOST_DESCRIBED: usize = 40;
 
@@ -103,6 +105,9 @@ pub fn call(
 }
 
 pub fn near_miss(tools: &[&Tool], near: &Tool, style: &str) -> String {
+    let at = tools.iter().position(|tool| std::ptr::eq(*tool, near)).unwrap_or(0);
+    let start = at.saturating_sub(MOST_NAMED / 2).min(tools.len().saturating_sub(MOST_NAMED));
+    let tools = &tools[start..tools.len().min(start + MOST_NAMED)];
     let entry = |tool: &&Tool| {
         let is_described = tools.len() <= MOST_DESCRIBED || tool.name() == near.name();
         let description = if is_described { tool.description() } else { "" };

@@ -1,9 +1,10 @@
 //! One server of a client configuration, with its variables not yet filled in.
 
+use std::path::{Path, PathBuf};
+
 use serde_json::Value;
 
-use crate::base::document;
-use crate::surface::variables;
+use crate::base::{document, placeholders};
 
 #[derive(Default)]
 pub struct Entry {
@@ -15,6 +16,7 @@ pub struct Entry {
     pub variables: Vec<(String, String)>,
     pub env_file: Option<String>,
     pub folder: String,
+    pub workspace: PathBuf,
     enabled_tools: Option<Vec<String>>,
     disabled_tools: Vec<String>,
 }
@@ -23,7 +25,13 @@ pub struct Entry {
 type Fault = (String, &'static str);
 
 impl Entry {
-    pub fn read(server: &Value) -> Result<Self, Fault> {
+    pub fn read(server: &Value, workspace: &Path) -> Result<Self, Fault> {
+        if server.to_string().contains("{file:") {
+            return Err((
+                "takes a value from a file, which tooljury does not do".into(),
+                "write a variable in its place",
+            ));
+        }
         let text = |field: &str| server[field].as_str().map(String::from);
         let placeholder = |name: &str| format!("${{{name}}}");
         let mut entry = Self {
@@ -35,6 +43,7 @@ impl Entry {
             command: text("command").unwrap_or_default(),
             arguments: list(server, "args")?.unwrap_or_default(),
             variables: pairs(server, "env")?,
+            workspace: workspace.into(),
             env_file: text("envFile"),
             folder: text("cwd").unwrap_or_default(),
             enabled_tools: first_list(server, &["enabled_tools", "includeTools", "enabledTools"])?
@@ -66,7 +75,11 @@ impl Entry {
 
     /// Whether the client would put this tool before its agent.
     pub fn offers(&self, tool: &str) -> bool {
-        let holds = |names: &Vec<String>| names.iter().any(|name| name == tool || name == "*");
+        let holds = |names: &Vec<String>| {
+            names.iter().any(|name| {
+                name.strip_suffix('*').map_or(name == tool, |start| tool.starts_with(start))
+            })
+        };
         self.enabled_tools.as_ref().is_none_or(holds) && !holds(&self.disabled_tools)
     }
 
@@ -74,7 +87,7 @@ impl Entry {
     pub fn reads(&self) -> indexmap::IndexSet<&str> {
         let values = self.headers.iter().chain(&self.variables).map(|(_, value)| value);
         let templates = values.chain(&self.url).chain([&self.command]).chain(&self.arguments);
-        templates.flat_map(|template| variables::names_in(template)).collect()
+        templates.flat_map(|template| placeholders::names_in(template)).collect()
     }
 }
 

@@ -1,15 +1,14 @@
-//! The server lists of MCP clients: Claude Desktop, `.mcp.json`, Cursor, VS Code and Codex.
+//! The server lists of MCP clients.
 
+mod dialect;
 mod entry;
 mod preview;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use self::entry::Entry;
-use super::variables::read_env_file;
-use super::{Reader, Surface};
-use crate::base::document::child_pointer;
-use crate::base::{About, Document, Error, Result, files, text};
+use super::{Reader, Surface, env_file};
+use crate::base::{About, Document, Error, Result, text};
 use crate::transport::process::Launch;
 
 impl Reader<'_> {
@@ -19,7 +18,7 @@ impl Reader<'_> {
         at: &str,
         path: &Path,
     ) -> Result<Vec<Surface>> {
-        let entries = self.choose(document, at)?;
+        let entries = self.choose(document, at, path)?;
         let is_interactive = self.console.is_interactive();
         let heading = format!("{} would start or contact:", path.display());
         let previews = entries.iter().map(|(name, entry)| {
@@ -37,31 +36,35 @@ impl Reader<'_> {
         }
         let mut parts = Vec::new();
         for (name, entry) in entries {
-            let listed = self.list_entry(&entry, path).await;
-            let mut part = listed.about(format!("server `{}`", text::clip(name, 80)))?;
+            let listed = self.list_entry(&entry).await;
+            let mut part = listed.about(format!("server `{}`", text::clip(&name, 80)))?;
             part.tools.retain(|tool| entry.offers(tool.name()));
-            part.faults.iter_mut().for_each(|fault| fault.source = name.into());
-            part.sources[0].name = name.into();
+            part.faults.iter_mut().for_each(|fault| fault.source.clone_from(&name));
+            part.sources[0].name = name;
             parts.push(part);
         }
         Ok(parts)
     }
 
     /// The servers that `--server` names, or else all that are enabled.
-    fn choose<'d>(&mut self, document: &'d Document, at: &str) -> Result<Vec<(&'d str, Entry)>> {
-        let servers = document.value.pointer(at).and_then(|servers| servers.as_object());
-        let names = servers.into_iter().flat_map(|servers| servers.keys()).map(String::as_str);
-        let wanted = &self.options.servers;
-        let mut chosen = Vec::new();
-        for (name, value) in servers.into_iter().flatten() {
-            let is_enabled = value["disabled"] != true && value["enabled"] != false;
-            if wanted.contains(name) || (wanted.is_empty() && is_enabled) {
-                let entry = Entry::read(value).map_err(|(cause, fix)| {
-                    let cause = format!("server `{}` {cause}", text::clip(name, 80));
-                    document.error_at(&child_pointer(at, name), cause).fix(fix)
-                })?;
+    fn choose(
+        &mut self,
+        document: &Document,
+        at: &str,
+        path: &Path,
+    ) -> Result<Vec<(String, Entry)>> {
+        let (servers, wanted) =
+            (dialect::servers(&document.value, at, path), &self.options.servers);
+        let (names, mut chosen) = (servers.keys().map(String::as_str), Vec::new());
+        for (name, server) in &servers {
+            if wanted.contains(name) || (wanted.is_empty() && server.is_enabled) {
+                let entry =
+                    Entry::read(&server.value, &server.workspace).map_err(|(cause, fix)| {
+                        let cause = format!("server `{}` {cause}", text::clip(name, 80));
+                        document.error_at(&server.pointer, cause).fix(fix)
+                    })?;
                 self.servers_found.insert(name.clone());
-                chosen.push((name.as_str(), entry));
+                chosen.push((name.clone(), entry));
             }
         }
         match wanted.first() {
@@ -69,13 +72,14 @@ impl Reader<'_> {
             Some(name) => {
                 Err(Error::input(format!("has no server `{name}`")).fix(text::suggest(name, names)))
             }
-            None => Err(Error::input("has no enabled server").fix("name one with --server")),
+            None => Err(Error::input("has no enabled server")
+                .fix("name one with --server, or run this in the project whose servers you mean")),
         }
     }
 
-    async fn list_entry(&mut self, entry: &Entry, config: &Path) -> Result<Surface> {
-        let workspace = workspace_of(config);
-        let variables = self.options.variables.over(editor_variables(&workspace));
+    async fn list_entry(&mut self, entry: &Entry) -> Result<Surface> {
+        let workspace = &entry.workspace;
+        let variables = self.options.variables.over(editor_variables(workspace));
         let mut expand = |template: &str| variables.expand(template, &mut self.secrets);
         if let Some(url) = &entry.url {
             // `remote` fills in the user's variables, and a URL has no use for the editor's.
@@ -90,7 +94,7 @@ impl Reader<'_> {
             folder: Some(workspace.join(expand(&entry.folder)?)),
         };
         if let Some(file) = &entry.env_file {
-            launch.variables = read_env_file(&workspace.join(expand(file)?))?;
+            launch.variables = env_file::read(&workspace.join(expand(file)?))?;
         }
         for (name, value) in &entry.variables {
             launch.variables.push((name.clone(), expand(value)?));
@@ -99,18 +103,12 @@ impl Reader<'_> {
     }
 }
 
-/// The folder that a client would start its servers in.
-fn workspace_of(config: &Path) -> PathBuf {
-    let folder = files::folder_of(config);
-    let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.into());
-    let is_settings_folder =
-        [".vscode", ".cursor", ".codex"].iter().any(|name| folder.ends_with(name));
-    folder.parent().filter(|_| is_settings_folder).map_or(folder.clone(), Into::into)
-}
-
 fn editor_variables(workspace: &Path) -> impl Iterator<Item = (String, String)> {
     let known = [
         ("workspaceFolder", Some(workspace.as_os_str().to_owned())),
+        ("CLAUDE_PROJECT_DIR", Some(workspace.into())),
+        ("CLAUDE_PLUGIN_ROOT", Some(workspace.into())),
+        ("extensionPath", Some(workspace.into())),
         ("workspaceFolderBasename", workspace.file_name().map(Into::into)),
         ("userHome", std::env::home_dir().map(Into::into)),
         ("pathSeparator", Some(std::path::MAIN_SEPARATOR_STR.into())),

@@ -78,14 +78,16 @@ mod tests {
             "--key=${KEY}",
             "pg://u:pw4471@db/a1",
         ];
-        let entry =
-            Entry::read(&json!({"command": "npx", "args": arguments, "env": {"MODE": "x4471"}}))
-                .unwrap();
+        let entry = Entry::read(
+            &json!({"command": "npx", "args": arguments, "env": {"MODE": "x4471"}}),
+            "".as_ref(),
+        )
+        .unwrap();
         let notes = "(sets MODE) (reads $KEY)";
         assert_eq!(
             of(&entry, true),
             format!(
-                "npx -y notes-server --token [redacted] Team4471aa --key=${{KEY}} pg://u:[redacted]@db/a1 {notes}"
+                "npx -y notes-server --token [redacted] Team4471aa --key=${{KEY}} pg://[redacted]@db/a1 {notes}"
             )
         );
         assert_eq!(

@@ -113,6 +113,9 @@ async fn visit(
     let surface = listing::list(session, source, &about).await?;
     let mut visit = Visit { listing_time: started.elapsed(), about, call: None, surface };
     if let Some((tool, arguments)) = choose(&visit.surface) {
+        if let Some(declared) = visit.surface.tools.iter().find(|it| it.name() == tool) {
+            session.mirror(declared.input_schema(), &json!(arguments));
+        }
         let started = Instant::now();
         let result = session
             .request("tools/call", json!({"name": tool, "arguments": arguments}), session.timeout)

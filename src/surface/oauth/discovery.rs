@@ -8,7 +8,7 @@ use serde_json::Value;
 use url::{Host, Url};
 
 use super::grants::Credentials;
-use crate::base::{Error, Result, document};
+use crate::base::{Error, Result, document, text};
 use crate::transport::http;
 use crate::transport::remote::Remote;
 
@@ -23,7 +23,11 @@ pub struct Authority {
 
 impl Authority {
     /// `None` when the server does not do OAuth.
-    pub async fn discover(remote: &Remote, challenge: &str) -> Result<Option<Self>> {
+    pub async fn discover(
+        remote: &Remote,
+        challenge: &str,
+        expected: Option<&str>,
+    ) -> Result<Option<Self>> {
         let server = &remote.url;
         let announced =
             parameter(challenge, "resource_metadata").and_then(|url| server.join(&url).ok());
@@ -47,9 +51,15 @@ impl Authority {
             return Ok(None);
         };
         let named = metadata["issuer"].as_str().map(|named| named.trim_end_matches('/'));
-        if named != Some(issuer.trim_end_matches('/')) {
-            let fault = "names an authorisation server whose metadata is another issuer's";
-            return Err(refused(fault));
+        let wanted = expected.unwrap_or(issuer);
+        if named != Some(wanted.trim_end_matches('/')) {
+            let [wanted, named] = [wanted, named.unwrap_or("none")].map(|it| text::clip(it, 120));
+            let fault = format!(
+                "should have the issuer {wanted}, but its metadata is another issuer's: {named}"
+            );
+            return Err(
+                refused(&fault).fix("if that one is the provider's, name it with --oauth-issuer")
+            );
         }
 
         let own_name = format!("{own_origin}{}", server.path().trim_end_matches('/'));

@@ -52,7 +52,7 @@ pub async fn register(
     let mut client = authority.credentials(String::new(), None);
     let with_secret =
         if client.secret_in_body { "client_secret_post" } else { "client_secret_basic" };
-    let request = json!({
+    let mut request = json!({
         "client_name": "tooljury",
         "application_type": "native",
         "redirect_uris": [redirect.as_str()],
@@ -60,21 +60,23 @@ pub async fn register(
         "response_types": ["code"],
         "token_endpoint_auth_method": if is_public { "none" } else { with_secret },
     });
+    // Some servers grant only the scopes that a client registered with.
+    authority.scope.iter().for_each(|scope| request["scope"] = json!(scope));
     let endpoint = authority.endpoint("registration_endpoint").map_err(unregistered)?;
     let post = http::client(&endpoint, Policy::none())?.post(endpoint).timeout(authority.timeout);
     let sent = http::send(post.json(&request)).await;
     let body = http::body(sent.map_err(remote::unreachable)?).await?;
     let answer = document::parse_message(&body).unwrap_or_default();
-    client.secret = answer["client_secret"].as_str().map(Into::into);
+    client.secret = answer["client_secret"].as_str().filter(|it| !it.is_empty()).map(Into::into);
     if let Some(secret) = &client.secret {
         secrets.add_credential("the OAuth client's secret", secret);
     }
-    let Some(id) = answer["client_id"].as_str() else {
+    let Some(id) = answer.get("client_id").filter(|it| !it.is_null()).map(document::as_text) else {
         let said = secrets.quote(&String::from_utf8_lossy(&body));
         return Err(unregistered(refused(&format!("refused to register tooljury: {said}"))));
     };
     client.secret_in_body |= answer["token_endpoint_auth_method"] == "client_secret_post";
-    Ok(Credentials { id: id.into(), ..client })
+    Ok(Credentials { id: id.to_string(), ..client })
 }
 
 pub async fn client_credentials(
@@ -140,9 +142,18 @@ async fn send(request: HttpRequest, timeout: Duration) -> Result<HttpResponse> {
     let request =
         http::client(&endpoint, Policy::none())?.post(endpoint).headers(head.headers).body(body);
     let response = http::send(request.timeout(timeout)).await.map_err(remote::unreachable)?;
-    let status = response.status();
-    let mut answer = HttpResponse::new(http::body(response).await?);
-    *answer.status_mut() = status;
+    let (status, body) = (response.status(), http::body(response).await?);
+    let said = document::parse_message(&body)
+        .unwrap_or_else(|_| url::form_urlencoded::parse(&body).into_owned().collect());
+    // Servers write the other fields in any type that they like, and none of those is needed.
+    let [access, refresh, error, about] =
+        ["access_token", "refresh_token", "error", "error_description"]
+            .map(|field| said[field].as_str().filter(|it| !it.is_empty()));
+    let tidy = json!({"access_token": access, "refresh_token": refresh, "token_type": "bearer", "error": error, "error_description": about});
+    let mut answer = HttpResponse::new(tidy.to_string().into());
+    if access.is_none() || !status.is_success() {
+        *answer.status_mut() = reqwest::StatusCode::BAD_REQUEST;
+    }
     Ok(answer)
 }
 

@@ -21,6 +21,8 @@ pub struct Options {
     pub client_id: Option<String>,
     pub client_secret: Option<String>,
     pub scope: Option<String>,
+    /// The one that the metadata has to name, in place of the one that the server announces.
+    pub issuer: Option<String>,
     /// The loopback port that the browser comes back to; 0 for any.
     pub port: u16,
     /// Sign in through a browser, even without a terminal or with a token stored.
@@ -84,10 +86,12 @@ impl<'a> SignIn<'a> {
     }
 
     async fn obtain(&self, challenge: &str, secrets: &mut Secrets) -> Result<Option<String>> {
-        let Some(mut authority) = Authority::discover(&self.server, challenge).await? else {
+        let Some(mut authority) =
+            Authority::discover(&self.server, challenge, self.options.issuer.as_deref()).await?
+        else {
             return Ok(None);
         };
-        let Options { client_id, client_secret, scope, port, login } = self.options;
+        let Options { client_id, client_secret, scope, port, login, .. } = self.options;
         authority.scope = scope.clone().or(authority.scope);
         client_secret
             .iter()

@@ -35,7 +35,7 @@ pub fn gather<'a>(
     documents: &'a Documents,
     version: Version,
     operation: &Node<'a>,
-    path_item: &Node<'a>,
+    (path, path_item): (&'a str, &Node<'a>),
 ) -> Result<Inputs<'a>> {
     let written =
         [path_item, operation].into_iter().flat_map(|owner| owner.child("parameters").items());
@@ -58,6 +58,23 @@ pub fn gather<'a>(
     }
 
     let mut inputs = Inputs::default();
+    // The request cannot be made without them, declared or not.
+    let placeholders = path.split('{').skip(1).filter_map(|part| Some(part.split_once('}')?.0));
+    let is_declared = |name: &str| {
+        parameters.contains_key(&(name.trim_matches(['+', '*', '?']), "path"))
+            || parameters.contains_key(&(name, "path"))
+    };
+    for name in
+        IndexSet::<_>::from_iter(placeholders.filter(|name| !name.is_empty() && !is_declared(name)))
+    {
+        inputs.add(Argument {
+            place: "path",
+            name: Some(name),
+            is_required: true,
+            schemas: Vec::new(),
+            wrappers: Vec::new(),
+        });
+    }
     for ((name, place), [written, parameter]) in parameters {
         if place == "body" {
             body = Some(parameter);
@@ -109,8 +126,10 @@ impl<'a> Inputs<'a> {
     fn add_body(&mut self, documents: &'a Documents, version: Version, body: Node<'a>) {
         let is_required = body.value["required"] == true;
         let schema = schema_of(documents, &body).map(|(_, schema)| schema);
+        // A body that is said to be optional stays one argument if it requires fields, so that it demands them only when it is given.
+        let plain = schema.as_ref().and_then(|schema| plain_object(documents, version, schema));
         let Some((properties, required)) =
-            schema.as_ref().and_then(|schema| plain_object(documents, version, schema))
+            plain.filter(|(_, required)| required.is_empty() || body.value["required"] != false)
         else {
             let (schemas, wrappers) = (Vec::from_iter(schema), vec![body]);
             return self.add(Argument {
@@ -129,7 +148,7 @@ impl<'a> Inputs<'a> {
                         .is_ok_and(|target| target.value["readOnly"] == true)
             };
             if !schemas.iter().any(is_read_only) {
-                let is_required = is_required && required.contains(name);
+                let is_required = required.contains(name);
                 let (name, wrappers) = (Some(name), Vec::new());
                 self.add(Argument { place: "body", name, is_required, schemas, wrappers });
             }
@@ -166,7 +185,7 @@ impl<'a> Inputs<'a> {
 impl<'a> Argument<'a> {
     fn schema(&self, within: &str, expander: &mut Expander<'a>) -> Value {
         let mut schema = match &self.schemas[..] {
-            // A body without a schema, such as a raw upload.
+            // An undeclared part of the path, or a body without a schema, such as a raw upload.
             [] => json!({"type": "string"}),
             [schema] => expander.schema(within, schema),
             members => {

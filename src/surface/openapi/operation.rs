@@ -20,6 +20,7 @@ pub struct Operation<'a> {
     /// The tool without its schemas: enough to filter by before they are expanded.
     pub heading: Tool,
     node: Node<'a>,
+    path: &'a str,
     path_item: Node<'a>,
 }
 
@@ -42,7 +43,7 @@ pub fn all(documents: &Documents) -> Result<Vec<Operation<'_>>> {
             let node = documents.follow(node)?;
             let heading = heading(method, path, &node, &path_item);
             budget.charge(&heading.json)?;
-            operations.push(Operation { heading, node, path_item: path_item.clone() });
+            operations.push(Operation { heading, node, path, path_item: path_item.clone() });
         }
     }
     // The order of a map's keys means nothing, so it must not reach the surface's hash.
@@ -109,8 +110,8 @@ impl<'a> Operation<'a> {
         version: Version,
         budget: &mut Budget,
     ) -> Result<Tool> {
-        let Self { heading: mut tool, node, path_item } = self;
-        let inputs = arguments::gather(documents, version, &node, &path_item)?;
+        let Self { heading: mut tool, node, path, path_item } = self;
+        let inputs = arguments::gather(documents, version, &node, (path, &path_item))?;
         let name = tool.name().to_owned();
         let mut expand = |direction, build: &dyn Fn(&mut Expander<'a>) -> Value| {
             Expander::within_budget(documents, version, direction, budget, build)

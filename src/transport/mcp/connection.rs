@@ -14,6 +14,9 @@ pub trait Transport {
     /// `revision` is the protocol revision in force, once one is.
     async fn send(&mut self, message: &Value, revision: Option<&str>) -> Result<(), Failure>;
 
+    /// Tells it the input schema and the arguments of the next call, some of which HTTP repeats in headers.
+    fn mirror(&mut self, _schema: &Value, _arguments: &Value) {}
+
     /// The next JSON-RPC message or batch. Dropping the future must not lose one.
     async fn receive(&mut self) -> Result<Value, Failure>;
 }

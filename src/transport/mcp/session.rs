@@ -43,19 +43,26 @@ impl<'a, T: Transport> Session<'a, T> {
         }
     }
 
+    pub fn mirror(&mut self, schema: &Value, arguments: &Value) {
+        self.transport.mirror(schema, arguments);
+    }
+
     /// Returns what the server says about itself.
     pub async fn open(&mut self, opening: Opening) -> Result<Value, Failure> {
         self.agree(opening).await.inspect(|_| self.is_open = true)
     }
 
     async fn agree(&mut self, opening: Opening) -> Result<Value, Failure> {
-        let mut may_be_slow = false;
+        let (mut may_be_slow, mut unauthorised) = (false, None);
         if opening == Opening::Discover {
             match self.discover(DISCOVERY_WAIT.min(self.timeout)).await {
                 Ok(Some(server)) => return Ok(server),
                 Err(Failure::Silent { .. }) => may_be_slow = true,
                 Ok(None) | Err(Failure::Refused { .. }) => {}
-                Err(Failure::Rejected(rejection)) if rejection.status != 401 => {}
+                // A gateway may answer 401 to any method that it does not know.
+                Err(Failure::Rejected(rejection)) => {
+                    unauthorised = Some(rejection).filter(|it| it.status == 401)
+                }
                 Err(Failure::Closed) if T::OUTLIVES_A_REQUEST => {}
                 Err(failure) => return Err(failure),
             }
@@ -65,7 +72,7 @@ impl<'a, T: Transport> Session<'a, T> {
             Err(refusal @ (Failure::Refused { .. } | Failure::Rejected(_))) if may_be_slow => {
                 self.discover(self.timeout).await.ok().flatten().ok_or(refusal)
             }
-            opened => opened,
+            opened => opened.map_err(|failure| unauthorised.map_or(failure, Failure::Rejected)),
         }
     }
 

@@ -19,6 +19,7 @@ pub struct Streamable<'a> {
     session: Option<HeaderValue>,
     answer: Answer,
     received: Received,
+    mirrored: Vec<(String, String)>,
 }
 
 enum Answer {
@@ -32,6 +33,7 @@ impl<'a> Streamable<'a> {
         Self {
             remote,
             session: None,
+            mirrored: Vec::new(),
             answer: Answer::None,
             received: Received::up_to(remote.most_bytes),
         }
@@ -50,6 +52,20 @@ impl<'a> Streamable<'a> {
 impl Transport for Streamable<'_> {
     const OUTLIVES_A_REQUEST: bool = true;
 
+    fn mirror(&mut self, schema: &Value, arguments: &Value) {
+        for (name, parameter) in document::fields(&schema["properties"]) {
+            match (parameter["x-mcp-header"].as_str(), &arguments[name]) {
+                (_, Value::Null | Value::Array(_)) => {}
+                (_, nested @ Value::Object(_)) => self.mirror(parameter, nested),
+                (header, value) => {
+                    self.mirrored.extend(header.map(|it| {
+                        (format!("mcp-param-{it}"), as_header(&document::as_text(value)))
+                    }))
+                }
+            }
+        }
+    }
+
     async fn send(&mut self, message: &Value, revision: Option<&str>) -> Result<(), Failure> {
         let method = message["method"].as_str();
         let tool = message["params"]["name"]
@@ -65,6 +81,9 @@ impl Transport for Streamable<'_> {
         ];
         let mut request = self.remote.request(Method::POST, &self.remote.url).json(message);
         for (name, value) in headers.into_iter().filter_map(|(name, value)| Some((name, value?))) {
+            request = request.header(name, value);
+        }
+        for (name, value) in self.mirrored.drain(..).filter(|_| tool.is_some()) {
             request = request.header(name, value);
         }
         let response = crate::transport::http::send(request).await.map_err(|error| match error
@@ -118,4 +137,26 @@ fn as_header(value: &str) -> String {
     let is_plain =
         value.bytes().all(|byte| byte.is_ascii_graphic()) && !value.starts_with("=?base64?");
     if is_plain { value.into() } else { format!("=?base64?{}?=", BASE64_STANDARD.encode(value)) }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn marked_arguments_become_headers() {
+        let remote =
+            Remote::new("http://localhost", &[], Default::default(), &mut Secrets::default())
+                .unwrap();
+        let (mut transport, marked) =
+            (Streamable::new(&remote), |name| json!({"x-mcp-header": name}));
+        let schema = json!({"properties": {"a": marked("Region"), "b": {"properties": {"c": marked("Size")}}, "d": marked("Unset"), "e": {}}});
+        transport.mirror(&schema, &json!({"a": "é", "b": {"c": 3}, "e": 1}));
+        let headers = Vec::from_iter(
+            transport.mirrored.iter().map(|(name, value)| format!("{name}: {value}")),
+        );
+        assert_eq!(headers, ["mcp-param-Region: =?base64?w6k=?=", "mcp-param-Size: 3"]);
+    }
 }

@@ -202,21 +202,31 @@ impl<'a> Registry<'a> {
         Ok((count as u64, value as i128 as f64 / 10_f64.powi(decimals as i32)))
     }
 
-    fn contract(&self, index: usize, given: Option<Address>) -> String {
-        let is_test = CHAINS.iter().any(|known| known.1 == self.token.chain && known.2);
-        let usual = if is_test { TEST_REGISTRIES } else { MAIN_REGISTRIES };
-        given.map_or(usual[index].into(), |address| hex::encode(&address.0[12..]))
+    /// The addresses to try. A chain that is not known by name may be of either kind.
+    fn contract(&self, index: usize, given: Option<Address>) -> Vec<String> {
+        let is_test = CHAINS.iter().find(|known| known.1 == self.token.chain).map(|known| known.2);
+        let usual = [(false, MAIN_REGISTRIES), (true, TEST_REGISTRIES)].into_iter();
+        let usual = usual.filter(|(kind, _)| is_test.is_none_or(|it| it == *kind));
+        given.map_or(usual.map(|(_, pair)| pair[index].into()).collect(), |address| {
+            vec![hex::encode(&address.0[12..])]
+        })
     }
 
-    async fn call(&self, contract: String, selector: &str, arguments: &[Word]) -> Result<Vec<u8>> {
-        let call = json!({"to": format!("0x{contract}"), "data": format!("0x{selector}{}", hex::encode(arguments.concat()))});
-        match hex::decode(self.request("eth_call", json!([call, "latest"])).await?) {
-            Ok(data) if data.is_empty() => {
-                Err(Error::input(format!("there is no registry at 0x{contract}"))
-                    .fix("name it with --identity-registry or --reputation-registry"))
+    async fn call(
+        &self,
+        contracts: Vec<String>,
+        selector: &str,
+        arguments: &[Word],
+    ) -> Result<Vec<u8>> {
+        for contract in &contracts {
+            let call = json!({"to": format!("0x{contract}"), "data": format!("0x{selector}{}", hex::encode(arguments.concat()))});
+            let data = self.request("eth_call", json!([call, "latest"])).await?;
+            if !data.is_empty() {
+                return hex::decode(data).map_err(|_| malformed());
             }
-            data => data.map_err(|_| malformed()),
         }
+        Err(Error::input(format!("there is no registry at 0x{}", contracts.join(" or 0x")))
+            .fix("name it with --identity-registry or --reputation-registry"))
     }
 
     async fn request(&self, method: &str, params: Value) -> Result<String> {

@@ -25,6 +25,8 @@ pub struct State {
     /// So many requests fail on the provider's side.
     pub failures: usize,
     pub refuses_temperature: bool,
+    /// A batch of more requests fails whole.
+    pub queue: Option<usize>,
     pub files: Vec<Option<Vec<Value>>>,
     pub batches: Vec<Batch>,
 }
@@ -109,6 +111,9 @@ impl State {
                     ),
                 )
             }
+            _ if self.refuses_temperature && request.json.get("temperature").is_some() => {
+                status(400, "`temperature` is not supported")
+            }
             _ => answer(request, pause),
         }
     }
@@ -116,6 +121,9 @@ impl State {
     fn describe(&self, at: usize, is_anthropic: bool) -> Value {
         let (batch, id, now) = (&self.batches[at], format!("b{at}"), jiff::Timestamp::now());
         let status = |ended| if self.is_held { "in_progress" } else { ended };
+        if self.queue.is_some_and(|most| batch.results.len() > most) {
+            return json!({"id": id, "status": "failed", "errors": {"data": [{"code": "token_limit_exceeded", "message": "Full."}]}});
+        }
         if is_anthropic {
             return json!({"id": id, "processing_status": status("ended"), "created_at": now.to_string(),
                 "request_counts": {"processing": batch.results.len(), "succeeded": 0}, "results_url": "http://unused.invalid"});

@@ -29,14 +29,15 @@ pub fn check(request: &Request, received: &Received) -> Verdict {
     let body = &request.json;
     let (fields, most_tools, has_the_rest) = match received.api {
         Api::Chat => (
-            "model messages tools tool_choice temperature max_tokens max_completion_tokens reasoning_effort provider",
+            "model messages tools tool_choice temperature max_tokens max_completion_tokens reasoning_effort provider \
+            stream top_p prompt_cache_key session_id",
             128,
             true,
         ),
         Api::Responses => {
             let is_lax = |tool: &Value| tool["strict"] == false && tool["type"] == "function";
             (
-                "model instructions input tools temperature reasoning max_output_tokens store",
+                "model instructions input tools temperature reasoning max_output_tokens store prompt_cache_options",
                 128,
                 body["tools"].as_array().is_none_or(|tools| tools.iter().all(is_lax)),
             )
@@ -44,7 +45,11 @@ pub fn check(request: &Request, received: &Received) -> Verdict {
         Api::Anthropic => {
             let is_complete =
                 body["max_tokens"].is_u64() && request.header("anthropic-version") == "2023-06-01";
-            ("model system messages tools temperature max_tokens output_config", 512, is_complete)
+            (
+                "model system messages tools temperature max_tokens output_config thinking",
+                512,
+                is_complete,
+            )
         }
         Api::Gemini => ("systemInstruction contents tools generationConfig", 512, true),
         Api::Bedrock => (
@@ -134,9 +139,7 @@ fn check_schema(api: Api, root: &Value, schema: &Value) -> Verdict {
         Api::Gemini => {
             let is_declared = |name: &Value| names().any(|declared| name == declared);
             demand(
-                ["additionalProperties", "$defs", "$schema"]
-                    .iter()
-                    .all(|keyword| schema.get(keyword).is_none()),
+                ["$defs", "$schema"].iter().all(|keyword| schema.get(keyword).is_none()),
                 || "unknown keyword".into(),
             )?;
             demand(
