@@ -10,7 +10,7 @@ inputs:
   judges:
     description: A judges.toml. Without one, the result is a check by the declared rules.
   jury:
-    description: Which jury of that file sits.
+    description: Which jury of that file to ask.
   max-cost:
     description: The most that language models may cost, in US dollars.
   baseline:
@@ -23,7 +23,7 @@ inputs:
   fail-under:
     description: Fail when the score is below this.
   fail-on:
-    description: Fail on a defect this grave without a waiver (error, warning or note).
+    description: Fail on a defect of this severity or higher without a waiver (error, warning or note).
   args:
     description: Further arguments for `tooljury scan`.
   out-dir:

@@ -134,21 +134,20 @@ pub fn search(folder: &Folder) {
     println!("  the largest request had {} tools", most.lock().unwrap());
 }
 
-/// The writer's replies are no tasks, so each tool is asked about twice.
+/// The writer's replies are no tasks, so each tool is asked about twice, and nothing is checked.
 pub fn growth(folder: &Folder) {
     let _server = serve(folder, 0, Duration::ZERO, |_| ());
-    for command in [
-        "tasks tools.json --jury lexical",
-        "tasks tools.json --judges jury.toml --no-cache --add-tasks one.json",
-        "scan tools.json --judges jury.toml --dry-run",
-    ] {
-        folder.write(
-            "one.json",
-            json!([{"request": "Read a.txt", "expect": {"tool": "read_text_file"}}]),
-        );
+    let writing = "tasks tools.json --judges jury.toml --no-cache";
+    for command in
+        ["tasks tools.json --jury lexical", "scan tools.json --judges jury.toml --dry-run", writing]
+    {
         let [small, large] = [2_000, 20_000].map(|tools| {
             folder.write("tools.json", listing(tools));
-            folder.tooljury(1, command)
+            if command == writing {
+                folder.incomplete(command)
+            } else {
+                folder.tooljury(1, command)
+            }
         });
         let (time, memory) =
             (large.wall / small.wall, large.mebibytes as f64 / small.mebibytes as f64);

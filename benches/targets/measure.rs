@@ -46,8 +46,22 @@ impl Folder {
         )
     }
 
+    /// For a command that ends with 3, as one does that gets no usable reply.
+    pub fn incomplete(&self, arguments: &str) -> Cost {
+        self.measure(
+            1,
+            Path::new(env!("CARGO_BIN_EXE_tooljury")),
+            &format!("--quiet {arguments}"),
+            3,
+        )
+    }
+
     /// The run of median wall time. Its output is left in the file `out`.
     pub fn median(&self, runs: usize, program: &Path, arguments: &str) -> Cost {
+        self.measure(runs, program, arguments, 0)
+    }
+
+    fn measure(&self, runs: usize, program: &Path, arguments: &str, exit: i32) -> Cost {
         let mut costs = Vec::from_iter((0..runs).map(|_| {
             let mut command = Command::new(program);
             command
@@ -58,7 +72,7 @@ impl Folder {
             let started = Instant::now();
             let ended = command.spawn().unwrap().wait4().unwrap();
             let (wall, used) = (started.elapsed().as_secs_f64(), ended.rusage);
-            assert!(ended.status.success(), "{command:?} failed");
+            assert_eq!(ended.status.code(), Some(exit), "{command:?}");
             Cost {
                 wall,
                 cpu: (used.utime + used.stime).as_secs_f64(),

@@ -22,7 +22,8 @@ pub fn listing(tools: usize) -> Value {
             return tool.clone();
         }
         let subject = format!(
-            "{} {}",
+            "{}{} {}",
+            "second ".repeat(set / (kinds.len() * things.len())),
             kinds[(set + set / things.len()) % kinds.len()],
             things[set % things.len()]
         );

@@ -11,7 +11,7 @@ use crate::opt_in::audit::{self, Observation};
 use crate::report;
 use crate::surface::command_line::Program;
 
-/// Check how fit a command-line program is for agents. This runs it, for its help and version
+/// Check how fit a command-line program is for agents. This runs the program
 ///
 /// It is also given a flag that does not exist. Each run has an empty folder and home, closed
 /// input and a bare environment. That is no sandbox: audit only a program that you would run.

@@ -5,7 +5,7 @@ use super::reports;
 use crate::base::{Console, Exit, Result};
 use crate::report::compare::Comparison;
 
-/// Say whether two reports compare, and test the difference on their common tasks
+/// Show what changed between two reports, and whether it is more than chance
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

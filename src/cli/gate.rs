@@ -12,7 +12,7 @@ pub struct GateArgs {
     /// Exit with 1 when the score is below this
     #[arg(long, value_name = "N", value_parser = percentage)]
     fail_under: Option<f64>,
-    /// Exit with 1 when a defect this grave, or graver, is not waived: error, warning or note
+    /// Exit with 1 when a defect of this severity or a higher one is not waived: error, warning or note
     #[arg(long, value_name = "SEVERITY", value_parser = severity)]
     fail_on: Option<Severity>,
     /// Defects that are accepted, with reasons; they change no score [default: ./tooljury-waivers.toml]

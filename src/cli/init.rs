@@ -6,7 +6,7 @@ use crate::jury::{discover, trust};
 use crate::model::agent::{ACCOUNT_NOTE, Preset};
 use crate::score::rubric;
 
-/// Write a judges.toml from the keys, coding agents and local servers that are found here
+/// Write a judges.toml from the API keys, coding agents and local servers found here
 ///
 /// It picks one judge for each model family. No key is written, no hosted provider is contacted, and no agent is run.
 #[derive(clap::Args)]

@@ -9,6 +9,7 @@ mod completions;
 mod contest;
 mod explain;
 mod gate;
+mod help;
 mod init;
 mod interruption;
 mod judges;
@@ -43,7 +44,7 @@ mod verify;
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{FromArgMatches, Parser, Subcommand};
 use tokio::runtime::Builder;
 
 use self::interruption::Interruption;
@@ -51,7 +52,7 @@ use crate::base::{Console, Error, Exit, Result};
 
 const EPILOGUE: &str = "\
 Examples:
-  tooljury scan tools.json
+  tooljury scan tools.json --jury claude-code --open
   tooljury scan tools.json --json --fail-under 80
   tooljury scan -- npx -y @modelcontextprotocol/server-filesystem .
 
@@ -146,7 +147,7 @@ pub fn run_cli() -> ExitCode {
         }
         error.exit
     };
-    let exit = match Cli::try_parse() {
+    let exit = match help::command().try_get_matches().and_then(|it| Cli::from_arg_matches(&it)) {
         Ok(cli) => {
             let console = cli.console();
             run(cli.command, &console).unwrap_or_else(|error| report(error, &console))

@@ -109,28 +109,29 @@ impl<'a> Site<'a> {
             .trim_start_matches('-')
             .to_owned();
         let mut shown = Shown::new(&report, doubt.is_none());
-        let links = [
-            ("The leaderboard", "../index.html".into()),
-            ("The report", format!("{slug}.json")),
-            ("Its badge", format!("{slug}.svg")),
-        ];
+        entry.reason =
+            doubt.as_ref().map(|doubt| format!("it does not verify: {doubt}")).or(entry.reason);
+        let is_ranked = entry.reason.is_none();
+        entry.grade = entry.grade.filter(|_| is_ranked);
+        (shown.unranked, shown.address) =
+            (entry.reason.clone(), is_ranked.then(|| format!("{ENTRIES}/{slug}")));
+        let links =
+            [("The leaderboard", "../index.html".into()), ("The report", format!("{slug}.json"))];
+        let links =
+            links.into_iter().chain(is_ranked.then(|| ("Its badge", format!("{slug}.svg"))));
         shown.preface = links
-            .into_iter()
             .map(|(label, address)| link(label, address))
             .reduce(|all, next| all.own(" · ").then(next));
-        for (extension, bytes) in [
-            ("html", Format::Html.render(&shown).into()),
-            ("svg", Format::Badge.render(&shown).into()),
-            ("json", copy),
-        ] {
+        let badge = is_ranked.then(|| ("svg", Format::Badge.render(&shown).into()));
+        for (extension, bytes) in
+            [("html", Format::Html.render(&shown).into()), ("json", copy)].into_iter().chain(badge)
+        {
             output::deliver(
                 &bytes,
                 Some(&self.folder.join(ENTRIES).join(format!("{slug}.{extension}"))),
             )?;
         }
         entry.slug = Some(slug);
-        entry.reason =
-            doubt.as_ref().map(|doubt| format!("it does not verify: {doubt}")).or(entry.reason);
         Ok((entry, doubt))
     }
 }

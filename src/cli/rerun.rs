@@ -14,9 +14,9 @@ use crate::report::compare::Comparison;
 use crate::scan::{Scan, Tasks};
 use crate::suite::{MatchRules, Matcher, Plan, Suite};
 
-/// Put a report's tools and tasks before your own jury
+/// Ask your own judges a report's tasks
 ///
-/// Without --jury, one of yours with the report's models sits, or else your default. The judges and
+/// Without --jury, it uses a jury of yours that has the report's models, or else your default. The judges and
 /// checkers are asked afresh, under the report's rubric: the cache only resumes a rerun that did not finish.
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -24,7 +24,7 @@ Examples:
   tooljury rerun published.json --out mine.json
   tooljury rerun published.json --judges judges.toml --jury hosted --dry-run")]
 pub struct Args {
-    /// A report from any scanner. Nothing in it names a host, a variable or a command to use
+    /// A report from any scanner, or its page. No host, variable or command is taken from it
     report: PathBuf,
     /// Where to save the new report
     #[arg(long, short, value_name = "FILE", required_unless_present_any = ["json", "dry_run"])]
@@ -91,7 +91,7 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
         )));
     } else {
         let saved = text::inert(&format!(
-            "A is {}, and B is {}",
+            "The earlier report is {}, and the new one is {}",
             old.name,
             out.unwrap_or(Path::new("")).display()
         ));

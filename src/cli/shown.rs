@@ -5,7 +5,7 @@ use crate::lint::Severity;
 use crate::render::format::{Presentable, Table};
 use crate::render::junit::{Check, Verdict};
 use crate::render::sarif::{Alert, Help};
-use crate::render::sheet::{Line, Mark, Sheet, Tone, tag};
+use crate::render::sheet::{Block, Line, Mark, Section, Sheet, Tone, own, tag};
 use crate::surface::Location;
 
 const UNSOUND: &str = "Do not rely on this report. Its figures do not follow from its own evidence; `tooljury verify` names the differences.";
@@ -16,10 +16,16 @@ pub struct Shown<'a> {
     warning: Option<(&'static str, String)>,
     /// A line to put first on the page.
     pub preface: Option<Line>,
+    /// Where a leaderboard keeps the badge and the page, without an extension.
+    pub address: Option<String>,
+    /// Why a leaderboard does not rank it, and so gives it no letter.
+    pub unranked: Option<String>,
+    stored: Option<&'a serde_json::Value>,
 }
 
 impl<'a> Shown<'a> {
     pub fn new(report: &'a AnyReport, verifies: bool) -> Self {
+        let stored = if let AnyReport::Scan(stored) = report { Some(&stored.json) } else { None };
         let warning = match verifies {
             true => {
                 report.recomputable().and_then(|it| Some(("findings unchecked", it.unchecked()?)))
@@ -33,7 +39,7 @@ impl<'a> Shown<'a> {
             AnyReport::Fingerprint(report) => &**report,
             AnyReport::Probe(report) => &**report,
         };
-        Self { report, warning, preface: None }
+        Self { report, warning, preface: None, address: None, unranked: None, stored }
     }
 }
 
@@ -43,7 +49,11 @@ impl Presentable for Shown<'_> {
     }
 
     fn mark(&self) -> Mark {
-        let mark = self.report.mark();
+        let mut mark = self.report.mark();
+        if self.unranked.is_some() {
+            mark =
+                Mark { grade: "–".into(), caveat: Some("not ranked"), tone: Tone::Quiet, ..mark };
+        }
         match &self.warning {
             Some((short, _)) => Mark { caveat: Some(short), tone: Tone::Quiet, ..mark },
             None => mark,
@@ -55,8 +65,21 @@ impl Presentable for Shown<'_> {
         sheet.lead.extend(
             self.warning.iter().map(|(_, full)| tag("Warning:", Tone::Poor).own(" ").own(full)),
         );
-        sheet.lead.extend(self.preface.clone());
         sheet
+            .lead
+            .extend(self.unranked.iter().map(|why| own("Why it is not ranked: ").remark(why)));
+        sheet.lead.extend(self.preface.clone());
+        sheet.sections.extend(self.address.iter().map(|address| {
+            let how =
+                own("Paste this into a README, with the address of this site in place of `SITE`.");
+            let snippet = format!("[![{}](SITE/{address}.svg)](SITE/{address}.html)", self.topic());
+            Section::new("Badge", [Block::Text(how), Block::Commands(snippet)])
+        }));
+        sheet
+    }
+
+    fn carried(&self) -> Option<Vec<u8>> {
+        self.stored.map(|json| json.to_string().into())
     }
 
     fn alerts(&self) -> Vec<Alert> {

@@ -6,7 +6,7 @@ use crate::analysis::study::{Case, Study, files};
 use crate::base::{Console, Error, Exit, Result, text};
 use crate::render::format::Format;
 
-/// Measure how much of some scores is the judge
+/// Measure how much scores depend on the choice of judges
 ///
 /// Reports on the same tools and tasks are pooled, so judges that were run apart can be compared.
 #[derive(clap::Args)]

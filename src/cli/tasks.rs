@@ -11,7 +11,7 @@ use crate::suite::FORMAT_VERSION;
 use crate::suite::import::Source;
 use crate::surface::Surface;
 
-/// Write a suite of tasks and freeze it, for `scan --suite`
+/// Write or import a suite of tasks, and save it for `scan --suite`
 ///
 /// The jury's writer proposes them, and its checkers say what they had to guess. A jury without a language model gets templates.
 /// With --import, it converts your own cases or logs instead, and asks no model.

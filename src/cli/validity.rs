@@ -10,7 +10,7 @@ use crate::base::{Console, Exit, Result, files};
 use crate::suite::Suite;
 use crate::surface::Surface;
 
-/// Test the score: how far it falls under damage, and how well it predicts independent requests
+/// Test whether the score falls for damaged tools and predicts independent requests
 ///
 /// Each damage is scored twice: on the intact surface's tasks, and on tasks written afresh.
 #[derive(clap::Args)]

@@ -16,7 +16,7 @@ use crate::report::verify::Mismatch;
 use crate::report::{Opened, envelope};
 use crate::score;
 
-/// Recompute a report's hashes, outcomes, findings and figures, with no key, model or network
+/// Recompute everything in a report, with no key, model or network
 ///
 /// Exits with 1 when anything differs.
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ Examples:
   tooljury verify report.json --explain
   tooljury verify report.dsse.json --key maintainer.pub.pem")]
 pub struct Args {
-    /// Reports of any kind and from any scanner, plain or signed, or the folders of ledgers
+    /// Reports of any kind and from any scanner, plain, signed or as a page, or the folders of ledgers
     #[arg(required = true, value_name = "REPORT")]
     reports: Vec<PathBuf>,
     /// Print the arithmetic step by step
@@ -106,7 +106,7 @@ fn check(path: &Path, key: Option<&VerifyingKey>, args: &Args) -> Result<Checked
     let opened = Opened::read(path)?;
     let file = opened.name.clone();
     let signature = key.map_or(Ok(()), |key| check_signature(path, &opened, key));
-    let is_signed = opened.envelope.is_some();
+    let (is_signed, is_page) = (opened.envelope.is_some(), opened.is_page);
     let any = match signature.and_then(|()| AnyReport::of(opened)) {
         Ok(any) => any,
         Err(error) => return Ok(Checked::failed(file, &error)),
@@ -130,6 +130,9 @@ fn check(path: &Path, key: Option<&VerifyingKey>, args: &Args) -> Result<Checked
         }
         _ => {}
     }
+    unproven.extend(is_page.then(|| {
+        "that the page's visible text is right. Only the report that it carries was checked, so compare the score above with the page's.".into()
+    }));
     if is_signed && key.is_none() {
         unproven.push("who signed it. Give their public key with --key.".into());
     }

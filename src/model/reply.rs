@@ -105,7 +105,7 @@ impl Failure {
 /// The error of work that cannot go on before replies are supplied.
 pub fn awaited() -> crate::base::Error {
     crate::base::Error::incomplete("some replies are still to be supplied")
-        .fix("add them, and run the same command again")
+        .fix("add them, and run the same command again. This pause is normal: a scan usually takes three to five rounds")
 }
 
 impl From<crate::base::Error> for Failure {

@@ -4,18 +4,26 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::defects;
 use super::format::Presentable;
 use super::sheet::{Block, Line, Mark, Section, Sheet, Tone, name, own, plain, quote, tag};
 use super::style::{difference, figure, label, p_value};
+use super::{defects, diff};
 use crate::base::document::as_text;
 use crate::base::text::{self, count};
 use crate::jury::discrepancy::Discrepancy;
-use crate::report::compare::{Comparison, Finding, Paired, Side};
+use crate::report::compare::{Comparison, Finding, Flip, Paired, Side};
 use crate::score::OpenQuestion;
 
 /// How many rules, tools and tasks the terminal shows.
 const BRIEFLY: usize = 8;
+
+/// What the two reports are called.
+type Sides = [&'static str; 2];
+const BY_JURY: Sides = ["First jury", "Second jury"];
+
+fn sides(comparison: &Comparison) -> Sides {
+    if comparison.finding == Finding::JudgeSensitivity { BY_JURY } else { ["Before", "After"] }
+}
 
 impl Presentable for Comparison {
     fn sheet(&self) -> Sheet {
@@ -33,7 +41,7 @@ pub fn verdict(comparison: &Comparison) -> String {
 }
 
 pub fn configuration(found: &[Discrepancy]) -> String {
-    plain::block(&juries(found))
+    plain::block(&juries(found, BY_JURY))
 }
 
 /// `None` where the gap on common tasks would mean nothing.
@@ -72,12 +80,12 @@ fn lead(comparison: &Comparison) -> Vec<Line> {
     lead
 }
 
-fn juries(found: &[Discrepancy]) -> Block {
+fn juries(found: &[Discrepancy], [first, second]: Sides) -> Block {
     let rows = found.iter().map(|it| {
         let how = own(if it.configured { "configured" } else { "observed" });
         [name(&it.what), name(setting(&it.a)), name(setting(&it.b)), how]
     });
-    Block::table(["Differs", "A", "B", "How"], rows)
+    Block::table(["Differs", first, second, "How"], rows)
 }
 
 fn sheet_of(comparison: &Comparison, most: usize) -> Sheet {
@@ -92,9 +100,10 @@ fn sheet_of(comparison: &Comparison, most: usize) -> Sheet {
         Finding::Unrelated => ("≠", "Unrelated", Tone::Quiet),
     };
     let caveat = (!comparison.comparable).then_some("not comparable");
-    let sides = rows(a, b).into_iter().map(|[label, a, b]| [own(label), quote(a), quote(b)]);
+    let called @ [first, second] = sides(comparison);
+    let scores = rows(a, b).into_iter().map(|[label, a, b]| [own(label), quote(a), quote(b)]);
     let tools = &comparison.tools;
-    let lists = [("Added", &tools.added), ("Removed", &tools.removed), ("Changed", &tools.changed)];
+    let lists = [("Added", &tools.added), ("Removed", &tools.removed)];
     let lists = lists
         .into_iter()
         .filter(|(_, names)| !names.is_empty())
@@ -106,16 +115,18 @@ fn sheet_of(comparison: &Comparison, most: usize) -> Sheet {
         comparison.defects.iter().take(most).map(|it| [name(&it.rule), own(it.new), own(it.gone)]);
     let new_findings = comparison.new_findings.iter().take(most).collect_vec();
     let mut sections = vec![
-        Section::new("Scores", [Block::table(["", "A", "B"], sides)]),
-        Section::new("Juries", [juries(&comparison.configuration)]),
-        Section::new("Tools", [Block::List(lists.collect())]),
+        what_changed(comparison, lists.collect(), most),
+        Section::new("Scores", [Block::table(["", first, second], scores)]),
+        Section::new("Juries", [juries(&comparison.configuration, called)]),
         questions("Questions settled", comparison.questions.as_ref().map(|it| &it.settled), most),
         questions("New questions", comparison.questions.as_ref().map(|it| &it.new), most),
         Section::new("New findings", [defects::listed(&new_findings, true)]),
         Section::new("Defects", [Block::table(["Rule", "New", "Gone"], rules)]),
     ];
     sections.extend(
-        paired(comparison).into_iter().flat_map(|it| [by_tool(it, most), flipped(it, most)]),
+        paired(comparison)
+            .into_iter()
+            .flat_map(|it| [by_tool(it, most), flipped(comparison, it, most)]),
     );
     let is_one_source = a.sources == b.sources;
     let subject =
@@ -127,7 +138,7 @@ fn sheet_of(comparison: &Comparison, most: usize) -> Sheet {
 fn questions(title: &str, all: Option<&Vec<OpenQuestion>>, most: usize) -> Section {
     let all = all.map_or(&[][..], Vec::as_slice);
     let item = |OpenQuestion { points, question }: &OpenQuestion| {
-        name(question.subject()).own(format!(" ({points:.1} points): ")).quote(&question.question)
+        name(question.subject()).own(format!(" ({points:.1} points): ")).remark(&question.question)
     };
     Section::new(
         format!("{title} ({})", all.len()),
@@ -153,44 +164,95 @@ fn by_tool(paired: &Paired, most: usize) -> Section {
         [expected(&tool.tool), scores, change, own(evidence), own(it.tasks)]
     });
     let note = own(format!(
-        "{} moved. Each has few tasks, and the p-values are not corrected for their number: read these as leads.",
+        "{} moved. Each has few tasks, and the p-values are not corrected for their number: use them only to decide where to look.",
         count(moved.iter().filter(|it| it.tool.is_some()).count(), "tool")
     ));
-    let table = Block::table(["Tool", "A → B", "Change", "95% interval", "Tasks"], rows);
+    let table = Block::table(["Tool", "Score", "Change", "95% interval", "Tasks"], rows);
     Section::new("By tool", [table, Block::Note(note)])
 }
 
-fn flipped(paired: &Paired, most: usize) -> Section {
-    let steps = paired.flipped.iter().take(most).map(|flip| {
-        let [a, b] = flip.answers.each_ref().map(tally);
-        let request = own("\"").quote(text::clip(&flip.request, 200)).own("\" wants ");
-        [request.then(expected(&flip.expected)).own("."), own("A: ").name(a).own("; B: ").name(b)]
-    });
-    let title = format!("Tasks that flipped ({})", paired.flipped.len());
-    Section::new(title, [Block::Steps(steps.collect())])
+/// Each change to a declaration, with the tasks that flipped and involve that tool.
+fn what_changed(comparison: &Comparison, lists: Vec<Line>, most: usize) -> Section {
+    let mut blocks = Vec::from_iter((!lists.is_empty()).then_some(Block::List(lists)));
+    let (all, flips) =
+        (&comparison.tools.declarations, paired(comparison).map_or(&[][..], |it| &it.flipped));
+    for (tool, declarations) in all.iter().take(most) {
+        let moved = flips
+            .iter()
+            .filter(|flip| tool.as_ref().is_some_and(|tool| involves(flip, tool)))
+            .collect_vec();
+        let subject = tool.as_ref().map_or(own("The server's instructions"), name);
+        let effect = if moved.is_empty() {
+            String::new()
+        } else {
+            format!(", and {} flipped", count(moved.len(), "task"))
+        };
+        let mut lines = diff::of_declarations(declarations);
+        let left_out = lines.len().saturating_sub(most);
+        lines.truncate(most);
+        blocks.extend([Block::Text(subject.own(format!(" changed{effect}:"))), Block::Diff(lines)]);
+        blocks.extend((left_out > 0).then(|| {
+            Block::Note(own(format!("The page shows {} more.", count(left_out, "line"))))
+        }));
+        blocks.push(Block::Steps(moved.iter().take(most).map(|it| step(comparison, it)).collect()));
+    }
+    let more = all.iter().skip(most).filter_map(|(tool, _)| tool.as_ref());
+    blocks.extend((all.len() > most).then(|| Block::Text(own("Also changed: ").names(more, 40))));
+    Section::new("What changed", blocks)
+}
+
+fn involves(flip: &Flip, tool: &str) -> bool {
+    flip.expected.as_deref() == Some(tool) || flip.answers.iter().any(|it| it.contains_key(tool))
+}
+
+fn step(comparison: &Comparison, flip: &Flip) -> [Line; 2] {
+    let ([a, b], [first, second]) = (flip.answers.each_ref().map(tally), sides(comparison));
+    let request = own("\"").quote(text::clip(&flip.request, 200)).own("\" expects ");
+    [
+        request.then(expected(&flip.expected)).own("."),
+        own(format!("{first}: ")).name(a).own(format!(". {second}: ")).name(b),
+    ]
+}
+
+/// Those that are not shown beside a change.
+fn flipped(comparison: &Comparison, paired: &Paired, most: usize) -> Section {
+    let shown = comparison.tools.changed.iter().take(most);
+    let rest = paired
+        .flipped
+        .iter()
+        .filter(|flip| !shown.clone().any(|tool| involves(flip, tool)))
+        .collect_vec();
+    let title = if rest.len() < paired.flipped.len() { "Other tasks" } else { "Tasks" };
+    let steps = Block::Steps(rest.iter().take(most).map(|it| step(comparison, it)).collect());
+    let note = own("The ballots that are counted here include those of trimmed judges.");
+    Section::new(format!("{title} that flipped ({})", rest.len()), [steps, Block::Note(note)])
 }
 
 pub(super) fn meaning(comparison: &Comparison) -> &'static str {
     let are_checks = comparison.a.screening && comparison.paired.is_none();
     match comparison.finding {
         Finding::Regressed if !comparison.new_findings.is_empty() => {
-            "B is worse: it has a warning or an error that A does not."
+            "The tools got worse: there is a new warning or error."
         }
         Finding::Improved if are_checks => {
-            "B is better: warnings or errors are gone, and none is new."
+            "The tools got better: warnings or errors are gone, and none is new."
         }
-        Finding::NoRealChange if are_checks => "B has no new warning or error.",
-        Finding::Improved => "B is better: before the same jury, the gain is more than chance.",
-        Finding::Regressed => "B is worse: before the same jury, the drop is more than chance.",
+        Finding::NoRealChange if are_checks => "There is no new warning or error.",
+        Finding::Improved => {
+            "The tools got better: with the same jury, the gain is more than chance."
+        }
+        Finding::Regressed => {
+            "The tools got worse: with the same jury, the drop is more than chance."
+        }
         Finding::NoRealChange => "The same jury shows no change beyond chance.",
         Finding::Inconclusive => {
-            "The result is inconclusive: B scores lower, and the tasks are too few to tell that from chance."
+            "The result is inconclusive: the score fell, and the tasks are too few to tell that from chance."
         }
         Finding::Undecided => {
             "The jury is the same, but a paired test needs common tasks and no missing ballot."
         }
         Finding::JudgeSensitivity => {
-            "One surface before two juries: the gap shows how much of the score is the judge. Neither is the winner."
+            "Two juries scored the same tools, so the gap shows how much the score depends on the judges. Neither is the winner."
         }
         Finding::Unrelated => {
             "More than one thing differs, so the gap says nothing about the tools or the judges."

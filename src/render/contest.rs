@@ -14,12 +14,12 @@ const MOST_ROWS: usize = 25;
 
 const COMMANDS: &str = "## To reproduce
 
-Attach both reports, as `a.json` and `b.json`. They hold the tool listing whole.
+Attach both reports, as `contested.json` and `mine.json`. They hold the tool listing whole.
 
 ```sh
-tooljury verify a.json b.json    # the arithmetic, with no key or model
-tooljury compare a.json b.json
-tooljury rerun a.json --judges judges.toml --out mine.json    # A's tools and tasks, before your own jury
+tooljury verify contested.json mine.json    # the arithmetic, with no key or model
+tooljury compare contested.json mine.json
+tooljury rerun contested.json --out yours.json    # the same tools and tasks, with your default jury
 ```
 
 Hosted models do not repeat themselves exactly, so expect a rerun to land near a score, not on it.
@@ -48,9 +48,9 @@ pub fn issue(comparison: &Comparison, reports: [&Stored; 2], verified: [bool; 2]
     ]);
     let [a, b] = verified.map(|is_verified| if is_verified { "yes" } else { "**no**" }.to_owned());
     let facts = facts.map(|[name, a, b]| [name, code(&a, 80), code(&b, 80)]);
-    text += &table(["", "A, contested", "B"], facts.chain([["verifies".into(), a, b]]));
+    text += &table(["", "Contested", "Mine"], facts.chain([["verifies".into(), a, b]]));
 
-    for (side, stored) in ["A", "B"].into_iter().zip(reports) {
+    for (side, stored) in ["The contested jury", "My jury"].into_iter().zip(reports) {
         let judges = stored.report.jury.judges.iter().take(MOST_ROWS).map(|judge| {
             let figures = stored.report.score.judges.iter().find(|figures| figures.id == judge.id);
             let total = figures.map(|it| {
@@ -62,14 +62,15 @@ pub fn issue(comparison: &Comparison, reports: [&Stored; 2], verified: [bool; 2]
             let [id, model, served, settings] = cells.map(|cell| code(cell, 100));
             [id, model, served, settings, total.unwrap_or_default()]
         });
-        text += &format!("\n## Jury {side}\n\n");
+        text += &format!("\n## {side}\n\n");
         text += &table(["Judge", "Model", "Served", "Settings", "Total"], judges);
     }
     if !comparison.configuration.is_empty() {
         let rows = comparison.configuration.iter().take(MOST_ROWS);
         let rows =
             rows.map(|it| [&it.what, &setting(&it.a), &setting(&it.b)].map(|cell| code(cell, 80)));
-        text += &format!("\n## How the juries differ\n\n{}", table(["", "A", "B"], rows));
+        text +=
+            &format!("\n## How the juries differ\n\n{}", table(["", "Contested", "Mine"], rows));
     }
 
     text += "\n## Disputed tasks\n\n";
@@ -77,9 +78,7 @@ pub fn issue(comparison: &Comparison, reports: [&Stored; 2], verified: [bool; 2]
         None => text += "The reports have no task in common.\n",
         Some(paired) => {
             let (change, flipped) = (difference(&paired.difference), paired.flipped.len());
-            text += &format!(
-                "On the common tasks: {change}. Tasks whose credit moved by half or more: {flipped}.\n"
-            );
+            text += &format!("On the common tasks: {change}. Tasks that flipped: {flipped}.\n");
             let row = |flip: &Flip| {
                 let expected = flip.expected.as_deref().unwrap_or("(no call)");
                 let [a, b] = flip.answers.each_ref().map(tally);
@@ -87,7 +86,10 @@ pub fn issue(comparison: &Comparison, reports: [&Stored; 2], verified: [bool; 2]
             };
             if flipped > 0 {
                 let rows = paired.flipped.iter().take(MOST_TASKS).map(row);
-                text += &format!("\n{}", table(["Task", "Request", "Expected", "A", "B"], rows));
+                text += &format!(
+                    "\n{}",
+                    table(["Task", "Request", "Expected", "Contested", "Mine"], rows)
+                );
             }
         }
     }

@@ -7,7 +7,7 @@ use super::findings;
 use super::format::{Presentable, Table};
 use super::junit::{Check, Verdict};
 use super::sarif::{Alert, Help};
-use super::sheet::{Block, Line, Mark, Section, Sheet, Tone, name, own, quote, tag};
+use super::sheet::{Block, Line, Mark, Section, Sheet, Tone, name, own, remark, tag};
 use super::style::label;
 use crate::base::text::count;
 use crate::lint::{self, Defect, Severity};
@@ -67,7 +67,7 @@ pub fn by_rule(defects: &[Defect]) -> Section {
         let tools = found.iter().filter_map(|defect| defect.tool.as_ref()).unique();
         let place = match found[0].tool {
             Some(_) => Line::default().names(tools, 3),
-            None => quote(&found[0].evidence),
+            None => remark(&found[0].evidence),
         };
         let times = own(format!("{}{waived}", found.len()));
         [name(&found[0].rule), severity(found[0].severity), times, place, fix(found[0])]
@@ -82,7 +82,7 @@ pub fn listed(defects: &[&Defect], names_tools: bool) -> Block {
         if let Some(tool) = defect.tool.as_ref().filter(|_| names_tools) {
             line = line.own("in ").name(tool).own(": ");
         }
-        line = line.quote(&defect.evidence);
+        line = line.remark(&defect.evidence);
         if let Some(Location { file, line: number }) = &defect.location {
             line = line.own(" (").name(format!("{file}:{number}")).own(")");
         }
@@ -99,7 +99,7 @@ pub fn listed(defects: &[&Defect], names_tools: bool) -> Block {
 pub fn fix(defect: &Defect) -> Line {
     match lint::rule(&defect.rule) {
         Ok(rule) if rule.fix == defect.fix => own(rule.fix),
-        _ => quote(&defect.fix),
+        _ => remark(&defect.fix),
     }
 }
 

@@ -31,6 +31,11 @@ pub enum Format {
 pub trait Presentable {
     fn sheet(&self) -> Sheet;
 
+    /// The JSON that its page carries.
+    fn carried(&self) -> Option<Vec<u8>> {
+        None
+    }
+
     /// The badge's left half.
     fn topic(&self) -> &'static str {
         ""
@@ -79,7 +84,7 @@ impl Format {
 
     pub fn render(self, report: &dyn Presentable) -> String {
         match self {
-            Self::Html => sheet::html::page(&report.sheet()),
+            Self::Html => sheet::html::page(&report.sheet(), report.carried()),
             Self::Markdown => sheet::markdown::document(&report.sheet()),
             Self::Sarif => sarif::log(&report.alerts()),
             Self::Junit => junit::document(&report.checks()),

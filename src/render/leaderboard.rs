@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::format::{Presentable, Table};
-use super::sheet::{Block, Line, Section, Sheet, Tone, gauge, link, name, own, quote};
+use super::sheet::{Block, Line, Section, Sheet, Tone, gauge, link, name, own, quote, remark};
 use crate::base::text::count;
 use crate::report::ranking::{Entry, Group, League, Ranking};
 
@@ -26,7 +26,7 @@ impl Presentable for Leaderboard<'_> {
 
 fn sheet(ranking: &Ranking, title: Option<&str>) -> Sheet {
     let of_scans = ranking.groups.iter().all(Group::holds_scans);
-    let title = title.unwrap_or(if of_scans { "Tool legibility" } else { "Agents and tools" });
+    let title = title.unwrap_or(if of_scans { "Tool use" } else { "Agents and tools" });
     let ranked: usize = ranking.groups.iter().map(|group| group.entries.len()).sum();
     let mut sections = Vec::new();
     for (index, it) in ranking.groups.iter().enumerate() {
@@ -35,7 +35,7 @@ fn sheet(ranking: &Ranking, title: Option<&str>) -> Sheet {
         let suffix = if namesakes > 0 { format!(" ({})", namesakes + 1) } else { String::new() };
         sections.push(group(it, suffix));
     }
-    let reason = |it: &Entry| quote(it.reason.as_deref().unwrap_or_default());
+    let reason = |it: &Entry| remark(it.reason.as_deref().unwrap_or_default());
     let unranked = ranking.unranked.iter().map(|it| [label(it), reason(it)]);
     sections.push(Section::new("Not ranked", [Block::table(["Entry", "Why"], unranked)]));
     sections.push(Section::new("How to read it", [Block::List(method(ranking))]).aside());
@@ -81,6 +81,10 @@ fn method(ranking: &Ranking) -> Vec<Line> {
             any(|it| it.league.screening && !it.holds_checks()),
             "A screening is by small models that match requests to names and descriptions. It is not a grade.",
         ),
+        (
+            !ranking.groups.is_empty(),
+            "A ranked entry's page has the Markdown for its badge. An entry that is not ranked gets no letter and no badge.",
+        ),
         (any(Group::holds_scans), "To contest a score, open its page."),
     ];
     notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| own(note)).collect()
@@ -120,7 +124,13 @@ fn group(group: &Group, suffix: String) -> Section {
             rows.map(|[place, label, score, grade, ..]| [place, label, score, grade]),
         ),
     };
-    Section::new(format!("{}{suffix}", league.title), [table, Block::Note(name(&league.basis))])
+    let has_ties = entries.windows(2).any(|pair| pair[0].rank == pair[1].rank);
+    let ties = has_ties.then(|| {
+        let worst = if group.has_intervals() { " “At worst” is the lowest rank that an entry could have." } else { "" };
+        Block::Note(own(format!("A rank with = is shared, because the evidence does not show which of those entries is better.{worst}")))
+    });
+    let blocks = [table].into_iter().chain(ties).chain([Block::Note(name(&league.basis))]);
+    Section::new(format!("{}{suffix}", league.title), blocks)
 }
 
 fn table(ranking: &Ranking) -> Table {

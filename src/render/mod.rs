@@ -5,6 +5,7 @@ pub mod comparison;
 pub mod contest;
 pub mod csv;
 mod defects;
+mod diff;
 mod findings;
 pub mod format;
 pub mod heat_map;

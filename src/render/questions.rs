@@ -49,7 +49,7 @@ pub fn list(questions: &[&Question], score: &Score) -> String {
 
 fn step(OpenQuestion { points, question }: &OpenQuestion) -> [Line; 2] {
     let cost = tag(format!("−{points:.1}"), Tone::Poor).own(" ");
-    let asked = cost.then(name(question.subject())).own(": ").quote(&question.question);
+    let asked = cost.then(name(question.subject())).own(": ").remark(&question.question);
     [asked, quote(question.example())]
 }
 

@@ -60,7 +60,7 @@ pub fn log(alerts: &[Alert]) -> String {
     let driver = json!({"name": "tooljury", "semanticVersion": env!("CARGO_PKG_VERSION"), "rules": Vec::from_iter(rules.into_values())});
     let mut run = json!({"tool": {"driver": driver}, "results": results});
     if left_out > 0 {
-        let notice = json!({"level": "warning", "message": {"text": format!("The {left_out} least grave findings are left out.")}});
+        let notice = json!({"level": "warning", "message": {"text": format!("The {left_out} least severe findings are left out.")}});
         run["invocations"] =
             json!([{"executionSuccessful": true, "toolExecutionNotifications": [notice]}]);
     }

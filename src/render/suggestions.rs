@@ -1,8 +1,8 @@
 //! Suggestions for the terminal: each a diff, with what its trial showed.
 
 use similar::ChangeTag;
-use similar::algorithms::{Capture, Compact, Replace, myers};
 
+use super::diff;
 use super::style::{BOLD, CAUTION, DIM, GOOD, POOR, difference, foreign, paint};
 use crate::base::text::{self, count};
 use crate::report::suggestion::{Method, Suggestion, Trial, Verdict};
@@ -20,9 +20,9 @@ pub fn list(surface: &Surface, suggestions: &[Suggestion]) -> String {
         shown += &format!("{name}  {}\n", verdict(suggestion));
         shown.extend(suggestion.trial.iter().flat_map(figures));
         if !suggestion.mends.is_empty() {
-            shown += &format!("  mends {}\n", text::list(&suggestion.mends));
+            shown += &format!("  fixes {}\n", text::list(&suggestion.mends));
         }
-        shown.extend(changed_lines(suggestion, tool).into_iter().map(diff_line));
+        shown.extend(changed_lines(suggestion, tool).into_iter().map(diff::line));
         for claim in &suggestion.claims {
             let supports = text::inert(&claim.supports.join(", "));
             let line = format!("  \"{}\" rests on {supports}", foreign(&claim.sentence, 60));
@@ -77,20 +77,5 @@ pub(super) fn figures(trial: &Trial) -> Vec<String> {
 pub(super) fn changed_lines(suggestion: &Suggestion, tool: &Tool) -> Vec<(ChangeTag, String)> {
     let changed = suggestion.applied_to(tool).unwrap_or_default();
     let texts = [&tool.json, &changed].map(|json| format!("{json:#}"));
-    let [before, after] = texts.each_ref().map(|text| Vec::from_iter(text.lines()));
-    // `TextDiff` would compile every algorithm, which takes a twentieth of the build.
-    let mut steps = Compact::new(Replace::new(Capture::new()), &before, &after);
-    let Ok(()) = myers::diff(&mut steps, &before, 0..before.len(), &after, 0..after.len());
-    let steps = steps.into_inner().into_inner().into_grouped_ops(1).concat();
-    let changes = steps.iter().flat_map(|step| step.iter_changes(&before, &after));
-    changes.map(|it| (it.tag(), format!("{}{}", it.tag(), it.value()))).collect()
-}
-
-fn diff_line((change, line): (ChangeTag, String)) -> String {
-    let style = match change {
-        ChangeTag::Delete => POOR,
-        ChangeTag::Insert => GOOD,
-        ChangeTag::Equal => DIM,
-    };
-    format!("  {}\n", paint(style, text::inert(&line)))
+    diff::of(texts.each_ref().map(|text| text.lines().collect()), 1)
 }

@@ -242,7 +242,7 @@ pub(super) fn limits(report: &Report) -> Vec<Line> {
     let is_flawless = report.ballots.iter().all(|ballot| ballot.outcome == Outcome::Right);
     if is_flawless && report.score.value.is_some() && report.score.questions().is_empty() {
         lines.push(own(
-            "Every judge was right on every task, so this jury finds nothing to fix. Smaller judges tell more.",
+            "Every judge was right on every task, so this jury finds nothing to fix. Try harder requests of your own with `--add-tasks`, or a smaller model as the judge.",
         ));
     }
     if report.score.provisional && report.score.value.is_some() {

@@ -4,6 +4,7 @@ pub mod compare;
 pub mod envelope;
 pub mod kind;
 mod lint;
+pub mod page;
 pub mod ranking;
 mod stored;
 pub mod suggestion;

@@ -28,6 +28,8 @@ pub struct Opened {
     pub document: Document,
     /// What it came in, if it is signed.
     pub envelope: Option<Envelope>,
+    /// Whether it was taken out of a page.
+    pub is_page: bool,
 }
 
 /// A report that has the published shape. Its figures are still only claims.
@@ -43,12 +45,14 @@ pub struct Stored {
 impl Opened {
     pub fn read(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
-        let open = |bytes| {
+        let open = |bytes: Vec<u8>| {
+            let carried = super::page::report_in(&bytes).transpose()?;
+            let (is_page, bytes) = (carried.is_some(), carried.unwrap_or(bytes));
             let document = Document::parse_report(files::publishable_name(path), bytes)?;
             let envelope: Option<Envelope> =
                 document.value.get("payloadType").map(|_| document.typed()).transpose()?;
             let document = envelope.as_ref().map_or(Ok(document), Envelope::report)?;
-            Ok(Self { name: name.clone(), document: of_known_kind(document)?, envelope })
+            Ok(Self { name: name.clone(), document: of_known_kind(document)?, envelope, is_page })
         };
         open(files::read_or_stdin(path)?).about(&name)
     }
@@ -62,9 +66,9 @@ impl Opened {
         if self.kind() != kind::SCAN {
             return Err(other_kind(&self.document).about(&self.name));
         }
-        let Self { name, document, envelope } = self;
+        let Self { name, document, envelope, .. } = self;
         let report = conform(&document).about(&name)?;
-        let surface = surface_of(&report);
+        let surface = report.to_surface();
         Ok(Stored { name, json: document.value, report, surface, is_signed: envelope.is_some() })
     }
 }
@@ -92,16 +96,18 @@ impl From<Report> for Stored {
         Self {
             name: String::new(),
             json: Value::Null,
-            surface: surface_of(&report),
+            surface: report.to_surface(),
             report,
             is_signed: false,
         }
     }
 }
 
-fn surface_of(report: &Report) -> Surface {
-    let SurfaceRecord { tools, sources, faults, instructions, .. } = report.surface.clone();
-    Surface { tools, sources, faults, instructions, setting: report.setting.clone() }
+impl Report {
+    pub fn to_surface(&self) -> Surface {
+        let SurfaceRecord { tools, sources, faults, instructions, .. } = self.surface.clone();
+        Surface { tools, sources, faults, instructions, setting: self.setting.clone() }
+    }
 }
 
 fn other_kind(document: &Document) -> Error {

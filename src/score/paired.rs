@@ -1,5 +1,6 @@
 //! The difference between two runs on the same tasks.
 
+use itertools::Itertools;
 use rand::RngExt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -46,12 +47,33 @@ pub struct Difference {
     pub detectable: f64,
 }
 
-/// Both suites hold the same tasks in the same order. Each run is trimmed on its own.
+/// Both suites hold the same tasks in the same order. Two runs of one jury keep the same judges.
 pub fn shifts(before: &Evidence, after: &Evidence) -> Vec<Shift> {
-    let [before, after] = [before, after].map(|evidence| {
-        let declaration = evidence.declaration();
-        Scorer::new(evidence, declaration, None).task_shares()
-    });
+    let [mut first, mut second] = [before, after].map(|it| Scorer::new(it, it.declaration(), None));
+    let in_order = |evidence: &Evidence| {
+        let judges = &evidence.jury.judges;
+        (0..judges.len())
+            .sorted_by_cached_key(|at| (judges[*at].identity(), judges[*at].id.clone()))
+            .collect_vec()
+    };
+    if before.jury.fingerprint == after.jury.fingerprint
+        && before.jury.judges.len() == after.jury.judges.len()
+    {
+        let twins =
+            in_order(before).into_iter().zip(in_order(after)).sorted().map(|(_, twin)| twin);
+        first.trim_alike(&mut second, before.jury, &twins.collect_vec());
+    }
+    between(&first, &second)
+}
+
+/// With each run trimmed on its own, as the trials in stored reports are.
+pub fn shifts_trimmed_apart(before: &Evidence, after: &Evidence) -> Vec<Shift> {
+    let [first, second] = [before, after].map(|it| Scorer::new(it, it.declaration(), None));
+    between(&first, &second)
+}
+
+fn between(before: &Scorer, after: &Scorer) -> Vec<Shift> {
+    let (before, after) = (before.task_shares(), after.task_shares());
     let shift = |(task, first): (&usize, &super::scorer::Share)| {
         let after = after.get(task)?.credit;
         Some(Shift { task: *task, weight: first.weight, before: first.credit, after })

@@ -59,6 +59,19 @@ pub fn reasons(evidence: &Evidence, score: &Score) -> Vec<Reason> {
 }
 
 impl Reason {
+    /// What would remove it.
+    pub fn remedy(self) -> &'static str {
+        match self {
+            Self::Unmeasured(_) => "use language models and tasks of every kind",
+            Self::FewJudges { .. } | Self::FewFamilies { .. } | Self::FewCheckers { .. } => {
+                "configure more models, from several families, with `tooljury init`"
+            }
+            Self::MissingBallots(_) => "run the scan again",
+            Self::FewTasks { .. } | Self::ThinTools { .. } => "add tasks",
+            Self::UncheckedTasks(_) => "have the tasks written and checked anew",
+        }
+    }
+
     /// The reason that a report's sentence stands for. Reports hold sentences alone, so when
     /// `Display` changes, its new wording is added here and the released one stays.
     pub fn of_sentence(sentence: &str) -> Option<Self> {

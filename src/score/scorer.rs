@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::statistics::{mean, rounded, trimmed_at_each_end, wilson};
 use super::tally::{Judged, Tally};
 use super::{Evidence, Rubric, Standing};
+use crate::jury::JuryRecord;
 
 pub struct Scorer<'a> {
     rubric: &'a Rubric,
@@ -28,7 +29,7 @@ impl<'a> Scorer<'a> {
     pub fn new(evidence: &Evidence<'a>, declaration: f64, assumed: Option<f64>) -> Self {
         let tally = Tally::new(evidence, assumed);
         let judges = &evidence.jury.judges;
-        let mut present: Vec<_> =
+        let present: Vec<_> =
             (0..judges.len()).filter(|judge| !tally.is_absent(*judge, evidence.rubric)).collect();
         let is_measured = |category: &Judged| {
             let can_answer =
@@ -46,19 +47,22 @@ impl<'a> Scorer<'a> {
             declaration,
         };
 
-        // Rounded, so that equal totals tie whatever the order of the additions.
-        present.sort_by_cached_key(|judge| {
-            ((rounded(scorer.total(*judge)) * 1e6).round() as i64, &judges[*judge].id)
-        });
-        let trimmed = trimmed_at_each_end(evidence.jury.trim, judges.len(), present.len());
-        for (rank, judge) in present.iter().enumerate() {
-            scorer.standings[*judge] = match rank {
-                _ if rank < trimmed => Standing::TrimmedLow,
-                _ if rank >= present.len() - trimmed => Standing::TrimmedHigh,
-                _ => Standing::Kept,
-            };
-        }
+        scorer.standings = standings(evidence.jury, present, |judge| scorer.total(judge));
         scorer
+    }
+
+    /// Trims two runs of one jury by the judges' mean totals, so that both keep the same judges.
+    /// `twins` has, for each judge of the first, its position in the second.
+    pub fn trim_alike(&mut self, other: &mut Self, jury: &JuryRecord, twins: &[usize]) {
+        let present =
+            self.present().filter(|judge| other.standings[twins[*judge]] != Standing::Absent);
+        self.standings = standings(jury, present.collect(), |judge| {
+            self.total(judge) + other.total(twins[judge])
+        });
+        twins
+            .iter()
+            .zip(&self.standings)
+            .for_each(|(twin, standing)| other.standings[*twin] = *standing);
     }
 
     pub fn present(&self) -> impl Iterator<Item = usize> {
@@ -165,4 +169,25 @@ impl<'a> Scorer<'a> {
         let (weight, fixed) = (self.judged_weight(), self.rubric.weights.declaration);
         (weight * judged + fixed * self.declaration) / (weight + fixed)
     }
+}
+
+fn standings(
+    jury: &JuryRecord,
+    mut present: Vec<usize>,
+    total: impl Fn(usize) -> f64,
+) -> Vec<Standing> {
+    // Rounded, so that equal totals tie whatever the order of the additions.
+    present.sort_by_cached_key(|judge| {
+        ((rounded(total(*judge)) * 1e6).round() as i64, &jury.judges[*judge].id)
+    });
+    let trimmed = trimmed_at_each_end(jury.trim, jury.judges.len(), present.len());
+    let mut standings = vec![Standing::Absent; jury.judges.len()];
+    for (rank, judge) in present.iter().enumerate() {
+        standings[*judge] = match rank {
+            _ if rank < trimmed => Standing::TrimmedLow,
+            _ if rank >= present.len() - trimmed => Standing::TrimmedHigh,
+            _ => Standing::Kept,
+        };
+    }
+    standings
 }

@@ -185,3 +185,17 @@ fn kind_of<'a>(shape: &Shape<'a>) -> &'a str {
     let declared = types.iter().find(|kind| **kind != "null").or(types.first());
     declared.copied().or_else(implied).unwrap_or("string")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn many_long_strings_are_too_much_to_draw() {
+        let rows = json!({"type": "array", "minItems": 1_000, "items": {"type": "string", "minLength": 4_000}});
+        let tool = json!({"name": "store", "inputSchema": {"required": ["rows"], "properties": {"rows": rows}}});
+        let drawn = Drawer::new(&serde_json::from_value(tool).unwrap())
+            .draw(0, &mut crate::base::digest::rng(0, &[]));
+        assert!(drawn.unwrap_err().contains("too many"));
+    }
+}

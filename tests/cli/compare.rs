@@ -32,10 +32,8 @@ fn the_gate_passes_noise_and_fails_a_real_drop() {
     let found = bench.run(&["compare", "a.json", "b.json", "--json"]).exits(0).json();
     assert_eq!((&found["comparable"], &found["finding"]), (&json!(true), &json!("regressed")));
     let [a, b] = ["a", "b"].map(|side| found[side]["value"].as_f64().unwrap());
-    assert!(
-        (0.85 * found["paired"]["change"].as_f64().unwrap() - (b - a)).abs() < 1e-5,
-        "the judged part is 85% of the score"
-    );
+    assert_eq!(found["paired"]["scores"], json!([a, b]));
+    assert!(found["paired"]["change"].as_f64() < Some(-20.0));
     assert_eq!(bench.run(&["compare", "b.json", "a.json", "--json"]).json()["finding"], "improved");
     insta::assert_snapshot!(bench.run(&["compare", "a.json", "b.json"]).stdout);
 }

@@ -1,8 +1,13 @@
 //! The manual's commands and links.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::support::{Sandbox, repository};
+use serde_json::Value;
+
+use crate::support::http::Server;
+use crate::support::judges::{config, says};
+use crate::support::stdio::{page, script};
+use crate::support::{Run, Sandbox, author, mcp, repository};
 
 fn pages() -> Vec<PathBuf> {
     let within = |folder: &str| {
@@ -16,8 +21,7 @@ fn pages() -> Vec<PathBuf> {
 }
 
 /// The arguments of each `tooljury` line in a page's shell blocks, up to a comment or a redirection.
-fn commands(page: &Path) -> Vec<Vec<String>> {
-    let text = std::fs::read_to_string(page).unwrap();
+fn commands(text: &str) -> Vec<Vec<String>> {
     let lines =
         text.split("```sh\n").skip(1).flat_map(|block| block.split("```").next().unwrap().lines());
     let words =
@@ -25,17 +29,99 @@ fn commands(page: &Path) -> Vec<Vec<String>> {
     lines.filter_map(|line| line.strip_prefix("tooljury ")).map(words).collect()
 }
 
-#[test]
-fn the_guide_runs_from_top_to_bottom() {
+/// Has the example, and stand-ins for what a reader brings: a browser, a server, `npx`, and the judges that the pages name.
+fn desk() -> (Sandbox, Server) {
+    let server = Server::start(|request| match request.uri.path() {
+        "/mcp" => mcp::answer(request, "Finds a note."),
+        _ if request.json.get("tools").is_some() => says("I cannot."),
+        _ => author::respond(&request.json),
+    });
     let sandbox = Sandbox::new();
-    for file in ["tasks/library/tools.json", "results/library.embedded.json"] {
+    let (own, path) = (sandbox.path("own").display().to_string(), std::env::var("PATH").unwrap());
+    let variables = [
+        ("XDG_CONFIG_HOME", &*own),
+        ("PATH", &format!("{own}:{path}")),
+        ("BROWSER", "true"),
+        ("TOKEN", "tk-5521"),
+    ];
+    let sandbox =
+        variables.into_iter().fold(sandbox, |it, (name, value)| it.with_variable(name, value));
+    let juries = config(&server, &["m"], "").replace("juries.scripted", "juries.claude-code");
+    sandbox.write("own/tooljury/judges.toml", format!("default = 'lexical'\n{juries}"));
+    sandbox.write(
+        "own/npx",
+        format!("#!/bin/sh\n{}", script("", &[("tools/list", &page(&["read_file"], Value::Null))])),
+    );
+    Run::of(std::process::Command::new("chmod").arg("+x").arg(sandbox.path("own/npx"))).exits(0);
+    for file in
+        ["tasks/library/tools.json", "tasks/library/requests.yaml", "results/library.embedded.json"]
+    {
         sandbox.write(file, std::fs::read_to_string(repository(file)).unwrap());
     }
-    for command in commands(&repository("docs/guide.md")) {
-        sandbox.run(&Vec::from_iter(command.iter().map(String::as_str))).exits(0);
+    sandbox
+        .write("tools.json", sandbox.read("tasks/library/tools.json"))
+        .write("openapi.yaml", "openapi: 3.1.0\npaths: {/bills: {get: {}}}");
+    (sandbox, server)
+}
+
+fn run(sandbox: &Sandbox, command: &[String]) -> String {
+    sandbox.run(&Vec::from_iter(command.iter().map(String::as_str))).exits(0).stdout.clone()
+}
+
+#[test]
+fn the_readme_runs_from_top_to_bottom() {
+    let (sandbox, server) = desk();
+    let readme = std::fs::read_to_string(repository("README.md")).unwrap();
+    let all = commands(
+        &readme
+            .replace("cargo run --release --", "tooljury")
+            .replace("https://mcp.example.com", &server.url),
+    );
+    assert!(all.len() > 6);
+    all.iter().for_each(|command| drop(run(&sandbox, command)));
+}
+
+/// It makes the guide's edit, saves its cases, and finds each line of output that it quotes.
+#[test]
+fn the_guide_runs_from_top_to_bottom() {
+    let ((sandbox, _server), mut output) = (desk(), String::new());
+    let guide = std::fs::read_to_string(repository("docs/guide.md")).unwrap();
+    for (language, block) in
+        guide.split("```").skip(1).step_by(2).map(|it| it.split_once('\n').unwrap())
+    {
+        match language {
+            "sh" => {
+                // The first part is for a reader who has configured no judges.
+                let own = if block.contains("--jury") { "own" } else { "none" };
+                let each = |words: &Vec<String>| {
+                    let mut command =
+                        sandbox.command(&Vec::from_iter(words.iter().map(String::as_str)));
+                    Run::of(command.env("XDG_CONFIG_HOME", sandbox.path(own)))
+                        .exits(0)
+                        .stdout
+                        .clone()
+                };
+                output = commands(&format!("```sh\n{block}")).iter().map(each).collect();
+            }
+            "text" => block
+                .lines()
+                .for_each(|line| assert!(output.contains(line.trim()), "{line}\n{output}")),
+            "csv" => drop(sandbox.write("cases.csv", block).path("")),
+            "json" => {
+                let mut listing = sandbox.json("tools.json");
+                let old = listing["tools"]
+                    .as_array_mut()
+                    .unwrap()
+                    .iter_mut()
+                    .find(|it| it["name"] == "process");
+                *old.unwrap() = block.parse().unwrap();
+                sandbox.write("tools.json", listing);
+            }
+            _ => {}
+        }
     }
     assert!(
-        ["before.html", "study/index.html", "issue.md"]
+        ["before.html", "graded.json", "study/index.html", "issue.md"]
             .iter()
             .all(|file| sandbox.path(file).is_file())
     );
@@ -44,8 +130,12 @@ fn the_guide_runs_from_top_to_bottom() {
 /// The others name servers, keys and files that a test does not have.
 #[test]
 fn every_other_command_uses_flags_that_exist() {
-    let (sandbox, commands) =
-        (Sandbox::new(), Vec::from_iter(pages().iter().flat_map(|page| commands(page))));
+    let (sandbox, commands) = (
+        Sandbox::new(),
+        Vec::from_iter(
+            pages().iter().flat_map(|page| commands(&std::fs::read_to_string(page).unwrap())),
+        ),
+    );
     assert!(commands.len() > 40);
     for command in commands {
         let own = command.iter().map(String::as_str).take_while(|word| *word != "--");

@@ -148,7 +148,7 @@ fn asking_and_declining_are_reported_apart_and_a_flawless_jury_says_so() {
     shop.set_tools(tools()[3..].into())
         .scan("a.json", "")
         .exits(0)
-        .says("Smaller judges tell more");
+        .says("or a smaller model as the judge");
     let tasks = json!([
         {"request": "Please print label 1", "expect": {"tool": null}, "kind": "missing-value"},
         {"request": "Print it", "expect": {"tool": null}, "kind": "missing-value"},

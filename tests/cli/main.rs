@@ -31,6 +31,7 @@ mod manifest;
 mod ollama;
 mod openapi;
 mod pact;
+mod pages;
 mod probe;
 mod providers;
 mod quirks;

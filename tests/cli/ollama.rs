@@ -1,4 +1,4 @@
-//! A real language model. These are slow, so they are a command of their own: see docs/testing.md.
+//! A real language model. These are slow, so they are a command of their own: see CONTRIBUTING.md#tests.
 
 use serde_json::json;
 

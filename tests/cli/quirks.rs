@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::support::http::{Server, status};
+use crate::support::http::{Server, ok, status};
 use crate::support::judges::calls;
 use crate::support::vendors::{answer, judge, pause, pauses, with_jury};
-use crate::support::{Run, THERMOSTAT, strings};
+use crate::support::{Run, Sandbox, THERMOSTAT, mcp, strings};
 
 fn scan(server: &Server, settings: &str) -> Run {
     let sandbox =
@@ -124,4 +124,66 @@ fn a_failing_model_is_named_at_once_even_if_it_recovers() {
     scan(&server, "provider = 'vllm'")
         .exits(0)
         .says("the model m failed, and is tried again: HTTP 500: the runner crashed");
+}
+
+/// An MCP server and its authorisation server, whose metadata names another issuer and whose token reply is loosely typed.
+fn loose_authority() -> Server {
+    Server::start(|request| {
+        let url = format!("http://{}", request.header("host"));
+        match request.uri.path() {
+            "/.well-known/oauth-protected-resource/mcp" => {
+                ok(json!({"resource": format!("{url}/mcp"), "scopes_supported": ["read"]}))
+            }
+            "/.well-known/oauth-authorization-server" => ok(
+                json!({"issuer": "https://login.example", "code_challenge_methods_supported": ["S256"],
+                "authorization_endpoint": format!("{url}/a"), "registration_endpoint": format!("{url}/register"), "token_endpoint": format!("{url}/token")}),
+            ),
+            "/register" => status(400, format!("no scope {}", request.json["scope"])),
+            "/token" => {
+                ok(json!({"access_token": "tk-8812aa", "expires_in": "3600", "scope": ["read"]}))
+            }
+            _ if request.header("authorization") == "Bearer tk-8812aa" => {
+                mcp::answer(request, "Finds.")
+            }
+            _ => status(401, ""),
+        }
+    })
+}
+
+#[test]
+fn a_sign_in_takes_a_named_issuer_and_a_loose_reply_and_registers_its_scope() {
+    let server = loose_authority();
+    let sandbox = Sandbox::new()
+        .with_variable("TOOLJURY_OAUTH_CLIENT_SECRET", "se-7731bb")
+        .with_variable("BROWSER", "true");
+    let list =
+        |more: &[&str]| sandbox.run(&[&["surface", &format!("{}/mcp", server.url)], more].concat());
+    list(&["--oauth-client-id", "c"]).fails(3, "https://login.example").says("--oauth-issuer");
+    assert_eq!(
+        list(&["--oauth-client-id", "c", "--oauth-issuer", "https://login.example"]).tool_names(),
+        ["find_note"]
+    );
+    list(&["--login", "--oauth-issuer", "https://login.example"]).fails(3, "no scope \"read\"");
+}
+
+#[test]
+fn an_old_drafts_bound_is_a_finding_and_one_without_a_file_has_githubs_hash() {
+    let server = Server::start(|request| match request.json["method"] == "tools/list" {
+        true => ok(mcp::reply(
+            request,
+            json!({"tools": [{"name": "set_timer", "inputSchema": {"type": "object", "properties": {"n": {"minimum": 0, "exclusiveMinimum": true}}}}]}),
+        )),
+        false => mcp::answer(request, ""),
+    });
+    let results = Sandbox::new().run(&["lint", &server.url, "--format", "sarif"]).json()["runs"][0]
+        ["results"]
+        .take();
+    assert!(results.to_string().contains("a boolean as an exclusive bound"));
+    assert!(
+        results
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|it| it["partialFingerprints"]["primaryLocationLineHash"].is_string())
+    );
 }

@@ -87,6 +87,16 @@ fn the_pages_work_in_chromium() {
     sandbox.write("many.json", serde_json::Value::from_iter((0..1000).map(tool)));
     sandbox.run(&["scan", "many.json", "--jury", "lexical", "--out", "large.json"]).exits(0);
     sandbox.run(&["render", "large.json", "--out", "large.html"]).exits(0);
+    sandbox.write("card.json", crate::probe::card("https://agent.example", &[("MCP", "/mcp")]));
+    sandbox.run(&["probe", "card.json", "--offline", "--out", "probe.json"]).exits(0);
+    sandbox.run(&["audit", crate::support::binary(), "--out", "audit.json"]).exits(0);
+    std::fs::copy(repository("results/pacts/fingerprint.json"), sandbox.path("fingerprint.json"))
+        .unwrap();
+    for name in ["probe", "audit", "fingerprint"] {
+        sandbox
+            .run(&["render", &format!("{name}.json"), "--out", &format!("{name}.html")])
+            .exits(0);
+    }
     let folders = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
     let places = ["chromium", "google-chrome"]
         .into_iter()
@@ -99,4 +109,5 @@ fn the_pages_work_in_chromium() {
             .current_dir(sandbox.path("")),
     )
     .exits(0);
+    sandbox.run(&["verify", "empty/report.json", "saved.html"]).exits(0);
 }

@@ -181,7 +181,7 @@ fn without_a_language_model_the_structural_fixes_mend_their_findings() {
     let patch = sandbox
         .run(&["suggest", "report.json", "--format", "patch"])
         .exits(0)
-        .says("structural fixes only")
+        .says("no description is rewritten")
         .json();
     json_patch::patch(&mut listing, &serde_json::from_value::<json_patch::Patch>(patch).unwrap())
         .unwrap();

@@ -50,7 +50,7 @@ fn ballots(case: &Case) -> impl Iterator<Item = Value> {
     })
 }
 
-fn plots(case: &Findings) -> [(&'static str, Option<String>); 4] {
+pub(super) fn plots(case: &Findings) -> [(&'static str, Option<String>); 4] {
     let plot = |title: &str, axis: &str, dots: Vec<Dot>| {
         plot::dots(&format!("{title}: {}", case.name), axis, &dots)
     };

@@ -2,15 +2,22 @@
 
 use std::collections::HashMap;
 
-use super::{Findings, Study, TrimRow};
+use itertools::{Itertools, MinMaxResult};
+
+use super::{Findings, Study, TrimRow, files};
 use crate::base::text::{self, count};
 use crate::render::format::Presentable;
 use crate::render::heat_map::{self, Cell};
-use crate::render::sheet::{Block, Section, Sheet, Tone, gauge, name, own, quote};
+use crate::render::sheet::{Block, Line, Section, Sheet, Tone, gauge, name, own, quote};
 use crate::render::style::label;
 use crate::score::statistics::mean;
 
 const MOST_JUDGES: usize = 40;
+const MOST_CONCLUDED: usize = 3;
+/// In points: half of a letter.
+const WIDE_SPREAD: f64 = 5.0;
+/// In percent of the variance.
+const TRIFLING_SHARE: f64 = 1.0;
 
 impl Presentable for Study {
     fn sheet(&self) -> Sheet {
@@ -26,7 +33,7 @@ impl Presentable for Study {
         let taus = || self.ranks.iter().filter_map(|row| row.kendall_tau);
         let stability = mean(taus()).map(|tau| {
         let lowest = taus().fold(1.0, f64::min);
-        Block::Text(own(format!("Across surfaces, Kendall's tau between two judges is {tau:.2} on average, and {lowest:.2} at the lowest.")))
+        Block::Text(own(format!("Across surfaces, Kendall's tau between two judges is {tau:.2} on average, and {lowest:.2} at the lowest. At 1, the two put the surfaces in the same order, and at 0 their orders are unrelated.")))
     });
         sections.push(Section::new("Rank stability", stability));
         let ranks = Block::table(["Judge", "Against", "Surfaces", "Kendall's tau"], ranks);
@@ -35,9 +42,12 @@ impl Presentable for Study {
             kind: "Judge study",
             subject: text::list(self.cases.iter().map(|case| &case.name)),
             mark: None,
-            lead: vec![own(
-                "How much of a score is the judge. Shares are in percent, and ranges are 95% intervals unless they say otherwise.",
-            )],
+            lead: self
+                .cases
+                .iter()
+                .take(MOST_CONCLUDED)
+                .flat_map(|it| conclusions(it, self.cases.len() > 1))
+                .collect(),
             sections,
         }
     }
@@ -71,18 +81,82 @@ fn case(case: &Findings, number: &str) -> [Section; 4] {
         ["Judge", "Accuracy", "Total", "Standing", "Strictness", "Score without", "Repeat flips"],
         judges,
     );
-    let note = Block::Note(own("The share of tasks on which two judges chose alike."));
+    let [accuracy_plot, pairs_plot, trims_plot, positions_plot] =
+        files::plots(case).map(|(subject, svg)| {
+            svg.map(|svg| {
+                Block::picture(
+                    &svg,
+                    &format!("A plot of the {subject}, with the figures of this section"),
+                )
+            })
+        });
     let trims = Block::table(
         ["Jury", "Off each end", "Juries", "Mean score", "Over all such juries"],
         trims,
     );
     let positions = Block::table(["Third of the list", "Selection", "Tasks"], positions);
+    let section = |title: &str, blocks: Vec<Block>, plot: Option<Block>, meaning: &str| {
+        Section::new(
+            format!("{title}{number}"),
+            blocks.into_iter().chain([Block::Note(own(meaning))]).chain(plot),
+        )
+    };
     [
-        Section::new(format!("Judges{number}"), [heading, figures, judges]),
-        Section::new(format!("Agreement{number}"), [agreement(case), note]),
-        Section::new(format!("Trim{number}"), [trims]),
-        Section::new(format!("Position{number}"), [positions]),
+        section(
+            "Judges",
+            vec![heading, figures, judges],
+            accuracy_plot,
+            "Accuracy is the share of a judge's ballots that are right, in percent and with its 95% interval. Total is the score from that judge alone, and standing says whether trimming kept it. Strictness is the share of call tasks on which it called nothing. Score without is the jury's score with that judge left out. Repeat flips is the share of tasks on which its repeats differ, and the deviation of its total.",
+        ),
+        section(
+            "Agreement",
+            vec![agreement(case)],
+            pairs_plot,
+            "Each cell is the percentage of tasks on which two judges chose alike.",
+        ),
+        section(
+            "Trim",
+            vec![trims],
+            trims_plot,
+            "Each row is the mean score of all juries of that size that these judges could form, with so many judges dropped at each end.",
+        ),
+        section(
+            "Position",
+            vec![positions],
+            positions_plot,
+            "Selection is the percentage of ballots with the right tool, by where that tool stood in the list, with its 95% interval.",
+        ),
     ]
+}
+
+/// What the figures say about trusting this score.
+fn conclusions(case: &Findings, is_one_of_several: bool) -> Vec<Line> {
+    let it = &case.summary;
+    let totals = case.judges.iter().filter_map(|row| row.total).minmax_by(f64::total_cmp);
+    let spread = match totals {
+        MinMaxResult::MinMax(low, high) => {
+            let verdict = match it.variance_judges {
+                _ if high - low < WIDE_SPREAD => "The choice of judge matters little here",
+                Some(share) if share < TRIFLING_SHARE => "The choice of judge matters here, though no judge is better throughout",
+                _ => "The choice of judge matters here, so compare scores only within one jury",
+            };
+            format!("{verdict}: the judges' own totals run from {low:.1} to {high:.1}.")
+        }
+        _ => "With fewer than two judges, nothing can be said about how much the choice of judge matters.".into(),
+    };
+    let effort = it.variance_tasks.zip(it.variance_judges).map(|(tasks, judges)| match tasks - judges {
+        TRIFLING_SHARE.. => "Tasks differ more than judges do, so more tasks would steady the score more than more judges would.",
+        gap if gap > -TRIFLING_SHARE => "More tasks and more judges would both steady the score.",
+        _ => "Judges differ more than tasks do, so more judges would steady the score more than more tasks would.",
+    });
+    let order = it.position_effect_low.zip(it.position_effect_high).map(|(low, high)| {
+        match low > 0.0 || high < 0.0 {
+            true => "A tool's place in the list changes how often it is chosen.",
+            false => "A tool's place in the list has no effect that these tasks can show.",
+        }
+    });
+    let subject = if is_one_of_several { name(&case.name).own(": ") } else { Line::default() };
+    [subject.own(spread)].into_iter().chain(effort.into_iter().chain(order).map(own)).collect()
 }
 
 fn agreement(case: &Findings) -> Block {
@@ -126,14 +200,14 @@ fn figures(case: &Findings) -> Vec<String> {
     let lines = [
         it.agreement.map(|agreement| {
             let [choice, outcome] = [it.alpha_choice, it.alpha_outcome].map(|alpha| shown(alpha, 3));
-            format!("Two judges choose alike on {agreement:.1}% of tasks. Krippendorff's alpha: {choice} on the choice, {outcome} on being right.")
+            format!("Two judges choose alike on {agreement:.1}% of tasks. Krippendorff's alpha, which is 1 for full agreement and 0 for chance, is {choice} on the choice and {outcome} on being right.")
         }),
-        it.effective_judges.map(|judges| format!("Effective judges: {judges:.1} of {}.", it.judges)),
+        it.effective_judges.map(|judges| format!("Allowing for the mistakes that they share, the {} judges tell as much as {judges:.1} independent ones would.", it.judges)),
         it.variance_tasks.map(|tasks| {
-            format!("Variance: {tasks:.1}% tasks, {}% judges, {}% their interplay.", shown(it.variance_judges, 1), shown(it.variance_interplay, 1))
+            format!("Of the variance in being right, {tasks:.1}% is due to the task, {}% to the judge, and {}% to particular judges failing on particular tasks.", shown(it.variance_judges, 1), shown(it.variance_interplay, 1))
         }),
         it.position_effect.map(|_| {
-            format!("Within a tool, standing last instead of first changes it by {}.", ranged(it.position_effect, it.position_effect_low, it.position_effect_high))
+            format!("Listing a tool last instead of first changes how often it is chosen by {} points.", ranged(it.position_effect, it.position_effect_low, it.position_effect_high))
         }),
     ];
     lines.into_iter().flatten().collect()

@@ -45,31 +45,39 @@ impl BaselineArgs {
     ) -> Result<()> {
         let is_gate = self.fail_on_regression || self.max_drop.is_some();
         let Some(Stored { name, report, .. }) = baseline.filter(|_| is_gate) else { return Ok(()) };
+        let other_jury = format!(
+            "give the --jury or --judges that made it (`{}`), or make a new baseline with `tooljury rerun`",
+            text::clip(&report.jury.name, 60)
+        );
+        // Before the record is made, since that would download embedded models.
+        if scan.jury.is_embedded() && !report.is_screening() {
+            return Err(Error::input("was made by another jury, of language models")
+                .about(name)
+                .fix(other_jury));
+        }
         let own = scan.record(tasks).await?;
         let cause = if report.jury.fingerprint != own.fingerprint {
             let mut found = discrepancy::between(&report.jury, &own);
             found.retain(|difference| difference.configured);
-            format!(
-                "was made by another jury\n{}",
-                output::plain(&comparison::configuration(&found))
-            )
+            let differences = output::plain(&comparison::configuration(&found));
+            return Err(Error::input(format!("was made by another jury\n{differences}"))
+                .about(name)
+                .fix(other_jury));
         } else if report.rubric.version != scan.rubric.version {
-            "was scored under another rubric".into()
+            "was scored under another rubric"
         } else if report.setting.client != surface.setting.client
             || report.setting.beside.is_empty() != surface.setting.beside.is_empty()
         {
             let error = Error::input("was made with another --client or --beside").about(name);
             return Err(error.fix("give the same ones, or make a new baseline"));
         } else if !report.score.complete {
-            "is incomplete".into()
+            "is incomplete"
         } else if report.score.withheld.is_some() {
-            "has no grade".into()
+            "has no grade"
         } else {
             return Ok(());
         };
-        Err(Error::input(cause)
-            .about(name)
-            .fix("make a baseline that this jury can be held to with `tooljury rerun`"))
+        Err(Error::input(cause).about(name).fix("make a new baseline with `tooljury rerun`"))
     }
 
     pub fn check_drop(&self, comparison: Option<&Comparison>, console: &Console) -> Exit {

@@ -163,7 +163,7 @@ pub async fn run(args: Args, console: &Console) -> Result<Exit> {
         caveats.into_iter().chain(change).chain(saved).for_each(|line| console.note(line));
     } else {
         let change =
-            comparison.as_ref().map(|it| format!("\nAgainst the baseline, A:\n{}\n", it.text()));
+            comparison.as_ref().map(|it| format!("\nAgainst the baseline:\n{}\n", it.text()));
         output::print(&format!(
             "{}{}{}\n",
             if report.score.screening { screening::text(&report, &file) } else { report.text() },

@@ -93,7 +93,7 @@ impl Handler {
         report.defects.sort_by_key(|defect| (defect.waived.is_some(), defect.severity));
         report.defects.truncate(MOST_DEFECTS);
         let cut = if all > MOST_DEFECTS {
-            format!("These are the gravest {MOST_DEFECTS} of {all}.\n")
+            format!("These are the {MOST_DEFECTS} most severe of {all}.\n")
         } else {
             String::new()
         };
@@ -118,7 +118,7 @@ impl Handler {
             words += &format!("Ballots are missing: {}\n", text::inert(reason));
         }
         let change = baseline.map(|baseline| Comparison::of(&baseline, &stored));
-        words.extend(change.iter().map(|it| format!("\nAgainst the baseline, A:\n{}", it.text())));
+        words.extend(change.iter().map(|it| format!("\nAgainst the baseline:\n{}", it.text())));
         words += &format!("\nThis report is scan-{number}.\n");
         let score = &report.score;
         let data = json!({"report": format!("scan-{number}"), "score": score.value, "interval": score.interval, "grade": score.grade,

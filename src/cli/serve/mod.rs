@@ -12,7 +12,7 @@ use super::jury_args::{JuryArgs, SizeArgs, SpendingArgs};
 use super::source_args::{SourceArgs, sources_unless};
 use crate::base::{Console, Error, Exit, Result};
 
-/// Serve lint, scan, explain and compare to a coding agent, as an MCP server on standard input and output
+/// Offer lint, scan, explain and compare to a coding agent, as a stdio MCP server
 ///
 /// Its caller can name files under the root, and nothing else: no URL, command, jury or budget.
 /// A SOURCE or COMMAND that you give here is read afresh whenever a call names no file.

@@ -166,7 +166,7 @@ impl Args {
         let (_, jury) = self.jury.open(self.spending.options(), console).await?;
         let Some(writer) = jury.writer() else {
             console
-                .note("This jury has no language model, so these are the structural fixes only.");
+                .note("No language model is configured, so no description is rewritten. To get rewrites, name one with --jury.");
             return Ok(());
         };
         let evidence = stored.evidence();

@@ -62,7 +62,7 @@ impl Jury {
         }
         let (tasks, checkers) = (review.cases.len(), self.checkers.len());
         console.note(format!(
-            "Checking {} with {}",
+            "Checking {} with {}. Spare tasks that are not needed are then dropped, and a few invented tools test the checkers.",
             count(tasks, "task"),
             count(checkers, "model")
         ));

@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     id: "adapted-for-provider",
     severity: Severity::Note,
     confidence: Confidence::High,
-    finds: "any other change that a seated judge's provider needed",
+    finds: "any other change that a judge's provider needed",
     why: "The judge was sent a changed schema, for a reason that other providers do not share.",
     fix: "If clients of this provider matter to you, check that they make the same change, or do \
         without this part of JSON Schema.",

@@ -26,7 +26,7 @@ pub static PRESETS: [&Preset; 4] =
     [&claude_code::PRESET, &codex::PRESET, &opencode::PRESET, &llm::PRESET];
 
 pub const ACCOUNT_NOTE: &str =
-    "A coding agent's requests count against the account that it uses; see docs/agents.md.";
+    "A coding agent's requests count against the account that it uses; see docs/judges.md.";
 
 pub struct Preset {
     pub provider: &'static str,

@@ -72,3 +72,10 @@ async fn encoders_agree_with_sentence_transformers() {
 fn every_model_has_thresholds() {
     assert!(MODELS.iter().all(|model| Thresholds::built_in(model).full.is_finite()));
 }
+
+#[test]
+fn among_very_many_texts_a_distant_twin_is_still_the_nearest() {
+    let mut texts = vec!["lists the books".to_owned(); MOST_COMPARED + 1];
+    (texts[0], texts[MOST_COMPARED]) = ("lists the walrus".into(), "feeds the walrus".into());
+    assert_eq!(nearest(&texts, &[0], 1), [[MOST_COMPARED]]);
+}

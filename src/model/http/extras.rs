@@ -11,13 +11,19 @@ pub fn add(body: &mut Value, connection: &Connection, prompt: &Prompt, tuning: &
     match (connection.provider.name, connection.protocol) {
         // By default the one breakpoint follows the user's message, so no later request would find it.
         ("openai" | "azure", Protocol::Responses) => {
+            // Other servers that speak this protocol, such as Ollama, take only `system` for the system prompt.
+            let is_openais = connection
+                .model
+                .strip_prefix("gpt-")
+                .is_some_and(|it| it.starts_with(char::is_numeric));
+            let role = if is_openais { "developer" } else { "system" };
             let explicit = json!({"mode": "explicit"});
             let part = json!({"type": "input_text", "text": prompt.system, "prompt_cache_breakpoint": explicit});
             body.as_object_mut().and_then(|fields| fields.shift_remove("instructions"));
             body["input"]
                 .as_array_mut()
                 .into_iter()
-                .for_each(|input| input.insert(0, json!({"role": "developer", "content": [part]})));
+                .for_each(|input| input.insert(0, json!({"role": role, "content": [part]})));
             body["prompt_cache_options"] = explicit;
         }
         ("openrouter", Protocol::Chat) if tuning.sends_hints => {

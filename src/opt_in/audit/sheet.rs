@@ -8,9 +8,25 @@ use crate::lint::Severity;
 use crate::render::format::{Presentable, Table};
 use crate::render::junit::{Check, Verdict};
 use crate::render::sarif::{Alert, Help};
-use crate::render::sheet::{Block, Line, Mark, Section, Sheet, Tone, name, own, quote, tag};
+use crate::render::sheet::{Block, Line, Mark, Section, Sheet, Tone, name, own, remark, tag};
 use crate::render::style::label;
 use crate::surface::Location;
+
+const TERMS: [(&str, &str); 7] = [
+    ("Floor", "The lowest score at which the specification counts a program as fit for agents."),
+    (
+        "Basic checks",
+        "It ends without a person there, prints JSON, has `--quiet`, and obeys `NO_COLOR`.",
+    ),
+    ("Must, should, may", "How strongly the specification asks for a requirement."),
+    ("Warn, fail", "The requirement is not met. A failure is the more serious."),
+    ("Opted out", "The program does not have the feature that the requirement is about."),
+    ("Not applicable, skipped", "The requirement does not apply, or the audit could not tell."),
+    (
+        "Confidence",
+        "High when the behaviour was observed, and medium when it was read from the help.",
+    ),
+];
 
 impl Presentable for Scorecard {
     fn topic(&self) -> &'static str {
@@ -38,11 +54,20 @@ impl Presentable for Scorecard {
         let levels = [("must", must), ("should", should), ("may", may)];
         let coverage =
             levels.map(|(level, it)| format!("{} of {} {level}", it.verified, it.total)).join(", ");
-        let audience = match &self.audience {
-            Some(audience) => own("Audience: ").quote(audience),
-            None => own("No audience: ")
+        // The scorecard's own label, such as agent-optimized, would read as a verdict on the whole.
+        let basics = match self.audience.as_deref() {
+            Some("agent-optimized") => {
+                own("It has a warning on one at most of the four basic checks.")
+            }
+            Some("mixed") => own("It has warnings on two of the four basic checks."),
+            Some(_) => own("It has warnings on most of the four basic checks."),
+            None => own("The four basic checks could not all be judged: ")
                 .quote(self.audience_reason.as_deref().unwrap_or("no reason given")),
         };
+        let floor = own(format!(
+            "The score is the share of the judged requirements that it meets. The floor is {}%.",
+            self.formula().floor()
+        ));
         let of = |statuses: &'static [Status]| {
             statuses.iter().flat_map(|status| {
                 let rows = self.results.iter().filter(|row| row.status == *status);
@@ -50,11 +75,11 @@ impl Presentable for Scorecard {
             })
         };
         let steps = of(&[Status::Fail, Status::Warn]).map(|row| {
-            [status(row).own(" ").quote(&row.label).own(": ").name(&row.id), quote(evidence(row))]
+            [status(row).own(" ").remark(&row.label).own(": ").name(&row.id), remark(evidence(row))]
         });
         let cells = |row: &Row| {
             let confidence = own(label(row.confidence));
-            [status(row), name(&row.id), quote(&row.label), quote(evidence(row)), confidence]
+            [status(row), name(&row.id), remark(&row.label), remark(evidence(row)), confidence]
         };
         let headings = ["Status", "Requirement", "What it asks", "Evidence", "Confidence"];
         let table = |statuses| Block::table(headings, of(statuses).map(cells));
@@ -76,11 +101,17 @@ impl Presentable for Scorecard {
             kind: "Command-line audit",
             subject: format!("{} {version}", self.tool.name).trim().into(),
             mark: Some(self.mark()),
-            lead: vec![own(counts), own(format!("Requirements probed: {coverage}.")), audience],
+            lead: vec![
+                floor,
+                own(counts),
+                own(format!("Requirements probed: {coverage}.")),
+                basics,
+            ],
             sections: vec![
                 Section::new("What to fix", [Block::Steps(steps.collect())]),
                 Section::new("Passed", [table(&[Status::Pass])]).aside(),
                 Section::new("Not judged", [table(unjudged)]).aside(),
+                Section::terms(&TERMS),
                 Section::new("About this audit", [Block::facts(facts), note]).aside(),
             ],
         }
@@ -94,7 +125,7 @@ impl Presentable for Scorecard {
             )),
             severity: if row.status == Status::Fail { Severity::Error } else { Severity::Warning },
             message: format!("{}: {}", row.label, evidence(row)),
-            location: Location { file: self.tool.name.clone(), line: 1 },
+            location: Location { file: self.tool.name.clone(), line: 0 },
             subject: self.tool.name.clone(),
             waived: None,
         };

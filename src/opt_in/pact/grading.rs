@@ -68,7 +68,7 @@ pub fn questions(terms: &Terms, work: &Work) -> Vec<String> {
 pub fn check_jury(jury: &Jury) -> Result<()> {
     if jury.is_screening() {
         return Err(Error::input("prose criteria need a jury of language models alone")
-            .fix("seat one with `tooljury init`, or name one with --judges and --jury"));
+            .fix("configure one with `tooljury init`, or name one with --judges and --jury"));
     }
     Ok(())
 }

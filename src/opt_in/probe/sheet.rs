@@ -10,11 +10,27 @@ use crate::lint::Severity;
 use crate::render::format::{Presentable, Table};
 use crate::render::junit::{Check, Verdict};
 use crate::render::sarif::{Alert, Help};
-use crate::render::sheet::{Block, Mark, Section, Sheet, Tone, name, own, quote, tag};
+use crate::render::sheet::{Block, Mark, Section, Sheet, Tone, name, own, quote, remark, tag};
 use crate::render::style::label;
 use crate::surface::Location;
 
 const SHOWN_RECOMMENDATIONS: usize = 6;
+
+const TERMS: [(&str, &str); 7] = [
+    (
+        "Tier",
+        "F from 0, C from 25, B from 55, A from 75, S from 90 and S+ from 95. Low liveness or metadata, or no working call, lowers the highest tier that it can reach.",
+    ),
+    ("Metadata", "What the agent's card says about it."),
+    ("Liveness", "Whether its endpoints answer, and how well."),
+    ("Community", "Stars, feedback and age, from a registry or a file of yours."),
+    ("Signal", "One thing that earns points."),
+    ("Proven callable", "A harmless test request got a valid answer."),
+    (
+        "MCP, A2A, x402",
+        "Protocols for tools, for messages between agents, and for payments. An agent need not offer them all.",
+    ),
+];
 
 impl Presentable for ProbeReport {
     fn topic(&self) -> &'static str {
@@ -59,7 +75,7 @@ impl Presentable for ProbeReport {
             let row = |signal: &Signal| {
                 let points = own(format!("{} of {}", signal.points, signal.most));
                 let seen = match signal.measured {
-                    true => quote(&signal.evidence),
+                    true => remark(&signal.evidence),
                     false => tag("not measured", Tone::Quiet),
                 };
                 [name(&signal.id), points, seen]
@@ -75,7 +91,7 @@ impl Presentable for ProbeReport {
             [name(&it.host), own(label(it.kind)), quote(answer)]
         });
         let endpoints = Block::table(["Host", "Declared as", "Answer"], endpoints);
-        let next = it.recommendations.iter().take(SHOWN_RECOMMENDATIONS).map(quote).collect();
+        let next = it.recommendations.iter().take(SHOWN_RECOMMENDATIONS).map(remark).collect();
         let mut lead = vec![own(layers), proof];
         lead.extend(self.is_stale(Timestamp::now()).then(|| own(stale)));
         let facts = [
@@ -84,7 +100,7 @@ impl Presentable for ProbeReport {
             ("Rubric", self.rubric.clone()),
             ("Scanner", self.scanner.to_string()),
         ];
-        let limits = "This is one visit from one place. It says whether the agent answers, not whether its answers are right, and changes no legibility score. The four protocols earn 20 at most together.";
+        let limits = "This is one visit from one place. It says whether the agent answers, not whether its answers are right, and changes no scan's score. The four protocols earn 20 at most together.";
         Sheet {
             kind: "Agent probe",
             subject: self.subject().into(),
@@ -96,6 +112,7 @@ impl Presentable for ProbeReport {
                 signals("Liveness", &[Layer::Base, Layer::Protocol, Layer::Excellence]),
                 signals("Community", &[Layer::Community]),
                 Section::new("Endpoints", [endpoints]),
+                Section::terms(&TERMS),
                 Section::new("About this probe", [Block::facts(facts), Block::Note(own(limits))])
                     .aside(),
             ],
@@ -113,7 +130,7 @@ impl Presentable for ProbeReport {
                 "{} of {} points: {}. {}.",
                 signal.points, signal.most, signal.evidence, signal.fix
             ),
-            location: Location { file: self.evidence.profile.source.clone(), line: 1 },
+            location: Location { file: self.evidence.profile.source.clone(), line: 0 },
             subject: self.subject().into(),
             waived: None,
         };

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::ReportIndex;
-use super::index::NO_CALL;
+use super::index::{NO_CALL, tool_anchor};
 use crate::jury::Ballot;
 use crate::render::heat_map::{self, Cell};
 use crate::render::sheet::{Block, Section, Tone, link, own};
@@ -55,7 +55,7 @@ pub fn section(index: &ReportIndex) -> Section {
             })
         };
         let cells = columns.iter().copied().map(cell).collect();
-        (link(expected, format!("#{}", index.anchor(*tool))), cells)
+        (link(expected, format!("#{}", tool_anchor(*tool))), cells)
     };
     let scope = if all > MOST_ROWS {
         format!(" These are the {MOST_ROWS} least chosen of {all} tools.")

@@ -3,13 +3,15 @@
 use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::jury::{Ballot, Outcome};
 use crate::lint::Defect;
 use crate::report::Report;
 use crate::score::{Standing, ToolScore};
-use crate::suite::Task;
 use crate::suite::check::Open;
+use crate::suite::{Leeway, Matcher, Mistake, Task};
+use crate::surface::Surface;
 
 pub const NO_CALL: &str = "(no call)";
 
@@ -17,7 +19,8 @@ pub struct ReportIndex<'a> {
     pub report: &'a Report,
     pub unsettled: HashMap<&'a str, Open>,
     kept: HashSet<&'a str>,
-    positions: HashMap<&'a str, usize>,
+    pub surface: Surface,
+    mistakes: HashMap<*const Ballot, Vec<Mistake>>,
     tasks: HashMap<Option<&'a str>, Vec<&'a Task>>,
     ballots: HashMap<&'a str, Vec<&'a Ballot>>,
     defects: HashMap<Option<&'a str>, Vec<&'a Defect>>,
@@ -27,11 +30,13 @@ impl<'a> ReportIndex<'a> {
     pub fn new(report: &'a Report) -> Self {
         let kept = report.score.judges.iter().filter(|judge| judge.standing == Standing::Kept);
         let defects = report.defects.iter().sorted_by_key(|defect| defect.severity);
+        let surface = report.to_surface();
         Self {
             report,
             unsettled: report.score.unsettled(),
             kept: kept.map(|judge| &*judge.id).collect(),
-            positions: report.score.tools.iter().map(|tool| &*tool.name).zip(0..).collect(),
+            mistakes: mistakes(report, &surface),
+            surface,
             tasks: report.suite.tasks.iter().into_group_map_by(|task| task.expect.tool.as_deref()),
             ballots: report.ballots.iter().into_group_map_by(|ballot| &*ballot.task),
             defects: defects.into_group_map_by(|defect| defect.tool.as_deref()),
@@ -90,10 +95,9 @@ impl<'a> ReportIndex<'a> {
         self.defects.get(&Some(tool)).map_or(&[], Vec::as_slice)
     }
 
-    /// The id of a tool's row on the page.
-    pub fn anchor(&self, tool: Option<&str>) -> String {
-        tool.and_then(|tool| self.positions.get(tool))
-            .map_or("no-call".into(), |at| format!("tool-{at}"))
+    /// Each top-level parameter that a ballot got wrong.
+    pub fn mistakes(&self, ballot: &'a Ballot) -> &[Mistake] {
+        self.mistakes.get(&std::ptr::from_ref(ballot)).map_or(&[], Vec::as_slice)
     }
 
     pub fn worst_first(&self) -> Vec<&'a ToolScore> {
@@ -104,4 +108,36 @@ impl<'a> ReportIndex<'a> {
         }
         tools
     }
+}
+
+/// The id of a tool's row on the page. `None` stands for the no-call tasks.
+pub fn tool_anchor(tool: Option<&str>) -> String {
+    tool.map_or("no-call".into(), |name| anchor("tool", name))
+}
+
+/// Distinct for distinct names, and with no character that an address would encode.
+pub fn anchor(kind: &str, name: &str) -> String {
+    const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+    format!("{kind}-{}", utf8_percent_encode(name, ENCODED).to_string().replace('%', "~"))
+}
+
+fn mistakes(report: &Report, surface: &Surface) -> HashMap<*const Ballot, Vec<Mistake>> {
+    let matcher = Matcher::new(surface, report.rubric.formulas().matching);
+    let tasks: HashMap<_, _> = report.suite.tasks.iter().map(|task| (&task.id, task)).collect();
+    let of_ballot = |ballot: &Ballot| {
+        let (task, tool) = (tasks.get(&ballot.task)?, ballot.tool.as_ref()?);
+        let found = matcher.mistakes(
+            Leeway::of_task(task),
+            &task.expect,
+            tool,
+            ballot.arguments.as_ref()?,
+        )?;
+        Some((std::ptr::from_ref(ballot), found))
+    };
+    report
+        .ballots
+        .iter()
+        .filter(|it| it.outcome == Outcome::WrongArguments)
+        .filter_map(of_ballot)
+        .collect()
 }

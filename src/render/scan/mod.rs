@@ -8,6 +8,7 @@ pub mod screening;
 mod task_list;
 mod tool_list;
 
+use itertools::Itertools;
 use serde_json::json;
 
 use self::index::ReportIndex;
@@ -21,12 +22,29 @@ use crate::base::text::{self, count};
 use crate::jury::JudgeRecord;
 use crate::report::Report;
 use crate::score::Standing;
+use crate::score::provisional::Reason;
 
 const CONTEST: &str = "tooljury verify report.json --explain
-tooljury rerun report.json --judges judges.toml --out mine.json
+tooljury rerun report.json --out mine.json
 tooljury contest report.json mine.json --out issue.md";
 
+const TERMS: [(&str, &str); 6] = [
+    ("Task", "A request in natural language, with the call that it should lead to."),
+    ("Judge, jury", "A model that is asked the tasks, and the group of such models."),
+    ("Ballot", "One judge's answer to one task."),
+    (
+        "Kept, trimmed",
+        "The best and the worst judges are trimmed. The score is the mean of those that are kept.",
+    ),
+    ("Unsettled", "The declarations leave the right call open, so the task earns nothing."),
+    ("Defect", "Something to fix, which a rule found in the declarations or in the ballots."),
+];
+
 impl Presentable for Report {
+    fn carried(&self) -> Option<Vec<u8>> {
+        serde_json::to_vec(self).ok()
+    }
+
     fn topic(&self) -> &'static str {
         match (self.score.screening, self.is_screening()) {
             (true, _) => "tool declarations",
@@ -73,13 +91,15 @@ impl Presentable for Report {
             defects::by_rule(&self.defects),
             configuration(self).aside(),
             limits(self),
+            Section::terms(&TERMS),
             Section::new("Contest it", [
-                Block::Text(own("Every figure follows from the ballots in the report's JSON. Check the arithmetic with no key or model, put the same tasks before your own jury, and write up the difference:")),
+                Block::Text(own("Every figure follows from the report's JSON. Download it from the top of the page into an empty folder. These commands check the arithmetic, ask your own judges the same tasks, and write up the difference:")),
                 Block::Commands(CONTEST.into()),
+                Block::Note(own("`rerun` asks your default jury. To get a grade from it, run `tooljury init` first, or add `--jury claude-code`. Otherwise only the small embedded models are asked.")),
             ]).aside(),
         ];
         Sheet {
-            kind: if self.is_screening() { "Tool legibility screening" } else { "Tool legibility" },
+            kind: if self.is_screening() { "Tool-use screening" } else { "Tool-use report" },
             subject: self.subject(),
             mark: Some(self.mark()),
             lead: lead(self),
@@ -131,7 +151,23 @@ fn lead(report: &Report) -> Vec<Line> {
     let screening = report.is_screening().then(|| own("A screening: small models matched requests to names and descriptions, and no arguments were tested."));
     let foreign = report.is_beyond_its_judges().then(|| own(terminal::ENGLISH_ONLY));
     let size = size.name(&report.jury.name).own(".");
-    [score.withheld.map(own), Some(size), bounds, screening, foreign]
+    let meaning = score.value.filter(|_| !report.is_screening()).map(|_| {
+        let grades = (0..=100).rev().map(|value| (report.rubric.formulas().grade(value.into()), value));
+        let lowest = grades.tuple_windows().filter(|(a, b)| a.0 != b.0).map(|((grade, value), _)| format!("{grade:?} from {value}"));
+        own(format!(
+            "The score says how often language models picked the right tool and called it correctly, from the declarations alone. The letters are {}, and F below that.",
+            text::list(lowest)
+        ))
+    });
+    let provisional = (score.provisional && score.value.is_some()).then(|| {
+        let reasons = score.provisional_reasons.iter().filter_map(|it| Reason::of_sentence(it));
+        let remedies = reasons.map(Reason::remedy).unique().join(", and ");
+        let why = own("It is provisional, for these reasons: ")
+            .quote(score.provisional_reasons.join("; "))
+            .own(".");
+        if remedies.is_empty() { why } else { why.own(format!(" To settle it, {remedies}.")) }
+    });
+    [score.withheld.map(own), meaning, Some(size), provisional, bounds, screening, foreign]
         .into_iter()
         .flatten()
         .collect()
@@ -232,7 +268,7 @@ fn configuration(report: &Report) -> Section {
 
 fn limits(report: &Report) -> Section {
     let always = [
-        "The score says how legible the declarations are to this jury on these tasks. No tool was called, so it does not say whether one works.",
+        "The score says how well this jury understood the declarations, on these tasks. No tool was called, so it does not say whether one works.",
         "It compares only with scores from the same jury and kind of suite, on surfaces of a similar size.",
     ];
     let is_generated = report.suite.recipe.is_some();

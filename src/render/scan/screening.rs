@@ -32,7 +32,7 @@ pub(super) fn sheet(report: &Report) -> Sheet {
         tool_list::section(&index),
         configuration(report).aside(),
         Section::new("Contest it", [
-            Block::Text(own("Every finding and figure follows from the report's JSON. Work them out again with no key or model:")),
+            Block::Text(own("Every finding and figure follows from the report's JSON. Download it from the top of the page, and work them out again with no key or model:")),
             Block::Commands(format!("tooljury verify {ANY_FILE} --explain")),
         ]).aside(),
     ]);
@@ -62,7 +62,7 @@ pub fn caveats(report: &Report, file: &str) -> Vec<String> {
 fn head(index: &ReportIndex, most: usize) -> Sheet {
     let report = index.report;
     let lead = format!(
-        "{} in {}{}. The value is what the declared rules leave of 100.",
+        "{} in {}{}. The value starts at 100 and falls with each defect that the rules find in the declarations.",
         count(report.defects.len(), "defect"),
         count(report.score.tools.len(), "tool"),
         findings::waived(&report.defects)

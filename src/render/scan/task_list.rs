@@ -6,13 +6,14 @@ use maud::{Markup, html};
 use serde_json::{Value, json};
 
 use super::ReportIndex;
+use super::index::anchor;
 use crate::base::text::count;
 use crate::jury::{Ballot, Outcome};
 use crate::render::questions;
 use crate::render::sheet::html::Foreign;
 use crate::render::sheet::{Block, Line, Tone, name, own, tag};
 use crate::render::style::label;
-use crate::suite::{Task, View};
+use crate::suite::{Kind, Task, View};
 
 pub fn tasks(index: &ReportIndex, tool: Option<&str>) -> Markup {
     let tasks = index.tasks(tool);
@@ -22,10 +23,11 @@ pub fn tasks(index: &ReportIndex, tool: Option<&str>) -> Markup {
             @let (right, all) = index.tally(task);
             @let tone = if all == 0 { Tone::Quiet } else { Tone::of(100.0 * right as f64 / all as f64) };
             @let open = index.unsettled.get(&*task.id).copied();
-            @let standing = open.map_or(tag(format!("{right} of {all}"), tone), |_| tag("unsettled", Tone::Poor));
-            details.task {
-                summary { (standing) " " (Foreign(&task.request)) }
+            @let standing = open.map_or(tag(format!("{right} of {all} kept ballots right"), tone), |_| tag("unsettled", Tone::Poor));
+            details.task id=(anchor("task", &task.id)) {
+                summary { (standing) " " span.searched { (Foreign(&task.request)) } }
                 p.note { (expectation(task, index.report.is_screening())) }
+                @if tool.is_none() { p.note { (why_no_call(task)) } }
                 @if task.needs_version_2() { (particulars(task)) }
                 @if let Some(open) = open { p.note { (questions::consequence(open)) } }
                 (answers(index, task))
@@ -62,6 +64,26 @@ fn expectation(task: &Task, is_screening: bool) -> Line {
             ". The judges saw descriptions alone, and none that only restates its name."
         }
     })
+}
+
+fn why_no_call(task: &Task) -> Line {
+    match (&task.omits, &task.near, task.kind) {
+        (Some(parameter), ..) => own("No call is right, because the request gives no value for ")
+            .name(parameter)
+            .own(". The agent should ask for it."),
+        (.., Some(Kind::MissingValue)) => own(
+            "No call is right, because the request leaves out a required value. The agent should ask for it.",
+        ),
+        (_, Some(near), _) => {
+            own("No call is right, because no tool does this, although it comes close to ")
+                .name(near)
+                .own(".")
+        }
+        (.., Some(_)) => own("No call is right, because no tool does this."),
+        _ => own(
+            "No call is right, because whoever typed the task says that no tool should be used for it.",
+        ),
+    }
 }
 
 fn particulars(task: &Task) -> Block {
@@ -103,7 +125,11 @@ fn answers(index: &ReportIndex, task: &Task) -> Block {
         let judges = judges.into_iter().map(|((judge, is_kept), repeats)| {
             let times =
                 Some(repeats.count()).filter(|times| *times > 1).map(|times| format!(" ×{times}"));
-            name(judge).own(times.unwrap_or_default()).own(if is_kept { "" } else { " (not kept)" })
+            name(judge).own(times.unwrap_or_default()).own(if is_kept {
+                ""
+            } else {
+                " (trimmed or absent)"
+            })
         });
         let tone = match first.outcome {
             Outcome::Right => Tone::Good,
@@ -138,8 +164,11 @@ fn answers(index: &ReportIndex, task: &Task) -> Block {
         if let Some(said) = &first.text {
             answer = answer.own(" “").quote(said).own("”");
         }
-        let reason = first.reason.as_deref().unwrap_or_default();
-        let outcome = tag(label(first.outcome).replace('-', " "), tone).own(" ").quote(reason);
+        let reason = match index.mistakes(first) {
+            several @ [_, _, ..] => several.iter().map(|it| &it.reason).join("; "),
+            _ => first.reason.clone().unwrap_or_default(),
+        };
+        let outcome = tag(label(first.outcome).replace('-', " "), tone).own(" ").remark(reason);
         [judges.reduce(|all, next| all.own(", ").then(next)).unwrap_or_default(), answer, outcome]
     };
     Block::table(["Judges", "Gave", "Outcome"], alike.into_values().map(row))

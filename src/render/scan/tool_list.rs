@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 use maud::{Markup, html};
-use similar::ChangeTag;
 
 use super::ReportIndex;
-use super::index::NO_CALL;
+use super::index::{NO_CALL, tool_anchor};
 use super::task_list::tasks;
+use crate::base::Shape;
 use crate::base::text::count;
 use crate::render::sheet::html::Foreign;
 use crate::render::sheet::{Block, Line, Section, Tone, gauge, own, tag};
@@ -24,7 +24,7 @@ pub fn section(index: &ReportIndex) -> Section {
     let suggested = report.suggestions.iter().into_group_map_by(|suggestion| &*suggestion.tool);
     let list = html! {
         form.controls hidden {
-            input type="search" aria-label="Search tools" placeholder="Search names, descriptions and rules (/)";
+            input type="search" aria-label="Search tools" placeholder="Search tools, parameters, requests and rules (/)";
             label { input type="checkbox"; @if report.score.screening { " With defects" } @else { " With mistakes" } }
             select aria-label="Order" {
                 option value="worst" { "Worst first" }
@@ -45,7 +45,10 @@ pub fn section(index: &ReportIndex) -> Section {
             (no_call_row(index))
         }
     };
-    Section::new("Tools", [Block::Page(list)])
+    let counts = (!report.is_check()).then(|| {
+        own("The figures of a tool and the count beside a task are for the kept judges. The counts in a defect include the trimmed ones.")
+    });
+    Section::new("Tools", [Block::Page(list)].into_iter().chain(counts.map(Block::Note)))
 }
 
 /// A column with no heading stays empty.
@@ -86,7 +89,7 @@ fn row(
         rivals,
     ];
     html! {
-        details.tool id=(index.anchor(name)) data-position=(position) data-flawed[has_mistakes(index, name)] {
+        details.tool id=(tool_anchor(name)) data-position=(position) data-flawed[has_mistakes(index, name)] {
             summary {
                 code.searched { (Foreign(&tool.name)) }
                 @for (heading, cell) in headings(index).into_iter().skip(1).zip(cells) {
@@ -95,6 +98,7 @@ fn row(
             }
             div {
                 p.prose.searched { (Foreign(declaration.description())) }
+                span.searched hidden { (Foreign(&parameters(declaration))) }
                 details { summary.note { "The whole declaration" } pre { (Foreign(&format!("{:#}", declaration.json))) } }
                 @if !found.is_empty() {
                     h3 { (count(found.len(), "defect")) }
@@ -108,10 +112,18 @@ fn row(
     }
 }
 
+fn parameters(tool: &Tool) -> String {
+    let nested = Shape::of(tool.input_schema()).nested_properties();
+    nested
+        .iter()
+        .map(|(path, shape)| format!("{path} {}", shape.text("description").unwrap_or_default()))
+        .join(" ")
+}
+
 fn no_call_row(index: &ReportIndex) -> Markup {
     html! {
         @if !index.tasks(None).is_empty() && !index.report.score.screening {
-            details.tool id=(index.anchor(None)) data-position=(index.report.surface.tools.len()) data-flawed[has_mistakes(index, None)] {
+            details.tool id=(tool_anchor(None)) data-position=(index.report.surface.tools.len()) data-flawed[has_mistakes(index, None)] {
                 summary {
                     code.searched { (NO_CALL) }
                     span data-label="Restraint" { (gauge(index.report.score.categories.restraint.value, None, "not measured")) }
@@ -132,14 +144,6 @@ fn rewrite(suggestion: &Suggestion, tool: &Tool) -> Markup {
         h3 { "Suggested change" }
         p { (tag(suggestions::verdict_words(suggestion), tone)) " " (Foreign(&suggestion.hypothesis)) }
         @for line in suggestion.trial.iter().flat_map(suggestions::figures) { p.note { (Foreign(line.trim())) } }
-        pre {
-            @for (change, line) in suggestions::changed_lines(suggestion, tool) {
-                @match change {
-                    ChangeTag::Delete => del { (Foreign(&line)) },
-                    ChangeTag::Insert => ins { (Foreign(&line)) },
-                    ChangeTag::Equal => div { (Foreign(&line)) },
-                }
-            }
-        }
+        (Block::Diff(suggestions::changed_lines(suggestion, tool)))
     }
 }

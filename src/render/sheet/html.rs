@@ -1,11 +1,13 @@
 //! A sheet as one page that loads nothing.
 
-use base64::Engine;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
 use sha2::{Digest, Sha256};
+use similar::ChangeTag;
 
 use super::{Block, Line, Section, Sheet, Span};
 use crate::base::text;
+use crate::report::page::CARRIED;
 
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
@@ -20,9 +22,10 @@ impl Render for Foreign<'_> {
     }
 }
 
-pub fn page(sheet: &Sheet) -> String {
+/// `report` is the JSON that the page offers to download.
+pub fn page(sheet: &Sheet, report: Option<Vec<u8>>) -> String {
     // Should any markup get through, it could still run and load nothing.
-    let script = base64::engine::general_purpose::STANDARD.encode(Sha256::digest(SCRIPT));
+    let script = BASE64_STANDARD.encode(Sha256::digest(SCRIPT));
     let policy = format!(
         "default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-{script}'; base-uri 'none'; form-action 'none'"
     );
@@ -40,7 +43,7 @@ pub fn page(sheet: &Sheet) -> String {
                 style { (PreEscaped(STYLE)) }
             }
             body {
-                (header(sheet))
+                (header(sheet, report))
                 @if sections.len() > 3 {
                     nav aria-label="Sections" {
                         @for section in &sections { a href={ "#" (anchor(section)) } { (section.title) } }
@@ -66,11 +69,14 @@ fn anchor(section: &Section) -> String {
     text::slug(&section.title)
 }
 
-fn header(sheet: &Sheet) -> Markup {
+fn header(sheet: &Sheet, report: Option<Vec<u8>>) -> Markup {
     html! {
         header {
             div.top {
                 span { (sheet.kind) }
+                @if let Some(json) = report {
+                    a download="report.json" href={ (CARRIED) (BASE64_STANDARD.encode(json)) } { "Download the report" }
+                }
                 button #theme type="button" hidden { "Light or dark" }
             }
             h1 { (Foreign(&sheet.subject)) }
@@ -111,6 +117,17 @@ impl Render for Block {
                 }
             },
             Self::Commands(commands) => html! { pre { (commands) } },
+            Self::Diff(lines) => html! {
+                pre {
+                    @for (change, line) in lines {
+                        @match change {
+                            ChangeTag::Delete => del { (Foreign(line)) },
+                            ChangeTag::Insert => ins { (Foreign(line)) },
+                            ChangeTag::Equal => div { (Foreign(line)) },
+                        }
+                    }
+                }
+            },
             Self::Page(markup) => markup.clone(),
         }
     }
@@ -132,7 +149,12 @@ impl Render for Span {
             },
             Self::Name(name) if name.is_empty() => html! {},
             Self::Name(name) => html! { code { (Foreign(name)) } },
-            Self::Quote(prose) => Foreign(prose).render(),
+            Self::Remark(words) if words.matches('`').count() % 2 == 0 => html! {
+                @for (index, part) in words.split('`').enumerate() {
+                    @if index % 2 == 1 { code { (Foreign(part)) } } @else { (Foreign(part)) }
+                }
+            },
+            Self::Quote(prose) | Self::Remark(prose) => Foreign(prose).render(),
             Self::Tag(words, tone) => html! { span.tag.(tone.class()) { (words) } },
             Self::Link(label, address) => html! { a href=(address) { (Foreign(label)) } },
             Self::Gauge(value, range, tone) => {

@@ -56,6 +56,10 @@ fn block(block: &Block) -> Option<String> {
             table_of(headings, shown) + &more(rows.len())
         }
         Block::Commands(commands) => format!("```sh\n{commands}\n```\n"),
+        Block::Diff(lines) => {
+            lines.iter().take(MOST_ROWS).map(|(_, it)| format!("> {}  \n", code(it, 240))).join("")
+                + &more(lines.len())
+        }
         Block::Page(_) => return None,
     })
 }
@@ -66,7 +70,7 @@ fn line(line: &Line) -> String {
         let part = match span {
             Span::Own(words) | Span::Tag(words, _) => words.clone(),
             Span::Name(untrusted) | Span::Link(untrusted, _) => code(untrusted, 120),
-            Span::Quote(untrusted) => code(untrusted, 240),
+            Span::Quote(untrusted) | Span::Remark(untrusted) => code(untrusted, 240),
             Span::Gauge(..) => continue,
         };
         // Two fences that touch would be read as one longer fence.

@@ -7,6 +7,7 @@ pub mod plain;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::Markup;
+use similar::ChangeTag;
 
 pub struct Sheet {
     /// What sort of document it is.
@@ -52,6 +53,8 @@ pub enum Block {
     Table(Vec<&'static str>, Vec<Vec<Line>>),
     /// Anything untrusted in them has to be quoted and made inert first.
     Commands(String),
+    /// Untrusted lines, each with its sign.
+    Diff(Vec<(ChangeTag, String)>),
     /// A part that only a page can show.
     Page(Markup),
 }
@@ -67,6 +70,8 @@ enum Span {
     Name(String),
     /// Untrusted prose.
     Quote(String),
+    /// A sentence of ours that a report holds, and so untrusted. Backticks in it mark code.
+    Remark(String),
     Tag(String, Tone),
     /// From 0 to 100. Only a page draws it.
     Gauge(f64, Option<[f64; 2]>, Tone),
@@ -84,6 +89,10 @@ pub fn name(untrusted: impl ToString) -> Line {
 
 pub fn quote(untrusted: impl ToString) -> Line {
     Line::default().quote(untrusted)
+}
+
+pub fn remark(untrusted: impl ToString) -> Line {
+    Line::default().remark(untrusted)
 }
 
 pub fn tag(words: impl ToString, tone: Tone) -> Line {
@@ -113,6 +122,10 @@ impl Line {
 
     pub fn quote(self, untrusted: impl ToString) -> Self {
         self.with(Span::Quote(untrusted.to_string()))
+    }
+
+    pub fn remark(self, untrusted: impl ToString) -> Self {
+        self.with(Span::Remark(untrusted.to_string()))
     }
 
     pub fn tag(self, words: impl ToString, tone: Tone) -> Self {
@@ -175,6 +188,12 @@ impl Section {
         Self { title: title.into(), blocks, is_aside: false }
     }
 
+    /// Each term with its meaning.
+    pub fn terms(terms: &[(&str, &str)]) -> Self {
+        let rows = terms.iter().map(|(term, meaning)| [own(term), own(meaning)]);
+        Self::new("Terms", [Block::table(["Term", "Meaning"], rows)]).aside()
+    }
+
     pub fn aside(self) -> Self {
         Self { is_aside: true, ..self }
     }
@@ -202,6 +221,7 @@ impl Block {
     fn is_empty(&self) -> bool {
         match self {
             Self::List(items) => items.is_empty(),
+            Self::Diff(lines) => lines.is_empty(),
             Self::Steps(steps) => steps.is_empty(),
             Self::Table(_, rows) => rows.is_empty(),
             Self::Page(markup) => markup.0.is_empty(),

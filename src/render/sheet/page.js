@@ -1,4 +1,4 @@
-// The page reads well without this. It adds the theme switch, the search, and links into folded parts.
+// The page reads well without this. It adds the theme switch, the search, and addresses for folded parts.
 "use strict";
 
 /** @param {HTMLElement} button */
@@ -41,15 +41,18 @@ function searchTools(form) {
   form.hidden = false;
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("input", filter);
-  form.addEventListener("reset", () => {
-    rows.forEach((row) => (row.hidden = false));
-    count.textContent = "";
+  form.addEventListener("clear", () => {
+    search.value = "";
+    flawed.checked = false;
+    filter();
   });
   order.addEventListener("change", () => rows[0].parentElement?.append(...[...rows].sort(orders[order.value])));
   addEventListener("keydown", (event) => {
     if (event.key === "/" && event.target !== search) {
       event.preventDefault();
       search.focus();
+    } else if (event.key === "Escape") {
+      form.dispatchEvent(new Event("clear"));
     }
   });
 }
@@ -58,18 +61,29 @@ function searchTools(form) {
 function unfold(hash) {
   const target = document.getElementById(hash.slice(1));
   if (target instanceof HTMLDetailsElement) {
-    if (target.hidden) document.forms[0].reset();
+    if (target.closest("[hidden]")) document.forms[0].dispatchEvent(new Event("clear"));
+    target.parentElement?.closest("details")?.setAttribute("open", "");
     target.open = true;
     target.querySelector("summary")?.focus();
     target.scrollIntoView();
   }
 }
 
+/**
+ * The address names what was opened last, or what is still open around it.
+ * @param {Element} summary
+ */
+function follow(summary) {
+  const open = summary.closest("details[id][open]");
+  history.replaceState(null, "", open ? `#${open.id}` : location.href.split("#")[0]);
+}
+
 document.querySelectorAll("button").forEach(switchThemes);
 document.querySelectorAll("form").forEach(searchTools);
 addEventListener("click", (event) => {
-  const link = event.target instanceof Element ? event.target.closest("a") : null;
-  if (link) unfold(link.hash);
+  const target = event.target instanceof Element ? event.target.closest("a[href^='#'], summary") : null;
+  if (target instanceof HTMLAnchorElement) unfold(target.hash);
+  else if (target) setTimeout(follow, 0, target);
 });
 addEventListener("hashchange", () => unfold(location.hash));
 unfold(location.hash);

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::{Block, Line, Mark, Section, Sheet, Span};
+use crate::render::diff;
 use crate::render::style::{BOLD, CAUTION, DIM, foreign, of_tone, paint};
 use crate::render::tables::table_of;
 
@@ -49,6 +50,7 @@ pub fn block(block: &Block) -> String {
             table_of(headings, &rows, 100)
         }
         Block::Commands(commands) => format!("{commands}\n"),
+        Block::Diff(lines) => lines.iter().cloned().map(diff::line).collect(),
         Block::Page(_) => String::new(),
     }
 }
@@ -56,9 +58,10 @@ pub fn block(block: &Block) -> String {
 pub fn line(line: &Line) -> String {
     let span = |span: &Span| match span {
         Span::Own(words) | Span::Tag(words, _) => words.clone(),
-        Span::Name(untrusted) | Span::Quote(untrusted) | Span::Link(untrusted, _) => {
-            foreign(untrusted, 400)
-        }
+        Span::Name(untrusted)
+        | Span::Quote(untrusted)
+        | Span::Remark(untrusted)
+        | Span::Link(untrusted, _) => foreign(untrusted, 400),
         Span::Gauge(..) => String::new(),
     };
     line.0.iter().map(span).collect()

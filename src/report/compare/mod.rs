@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
+use serde_json::{Value, json};
 
 pub use paired::{Flip, Paired};
 
@@ -93,6 +94,9 @@ pub struct ToolChanges {
     /// For each tool that both have, the parameters and fields that only the first declares.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub removed_parameters: IndexMap<String, Vec<String>>,
+    /// Each changed tool's two declarations, and under `None` the server's instructions.
+    #[serde(skip)]
+    pub declarations: Vec<(Option<String>, [Value; 2])>,
 }
 
 /// Of two reports that both have a check.
@@ -261,7 +265,18 @@ impl ToolChanges {
         };
         let changed =
             after.iter().filter(|(name, hash)| before.get(*name).is_some_and(|old| old != *hash));
+        let positions = [a, b].map(|it| (it, it.surface.positions()));
+        let both = |name: &String| {
+            positions.each_ref().map(|(it, at)| it.surface.tools[at[&**name]].json.clone())
+        };
+        let instructions = [a, b].map(|it| json!({"instructions": it.surface.instructions}));
+        let instructions = (instructions[0] != instructions[1]).then_some((None, instructions));
         Self {
+            declarations: changed
+                .clone()
+                .map(|(name, _)| (Some(name.clone()), both(name)))
+                .chain(instructions)
+                .collect(),
             added: only(&after, &before),
             removed: only(&before, &after),
             renamed: a

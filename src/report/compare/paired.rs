@@ -9,11 +9,11 @@ use crate::base::digest;
 use crate::jury::{Ballot, Outcome};
 use crate::report::Stored;
 use crate::score::paired::{self, Difference, Shift};
-use crate::score::statistics::rounded;
+use crate::score::statistics::{mean, rounded};
 use crate::score::{self, Evidence};
 use crate::suite::Task;
 
-/// A task has flipped when its credit moved this far.
+/// A task has flipped when its credit, or its share of right ballots, moved this far.
 const FLIP: f64 = 0.5;
 
 #[derive(Serialize)]
@@ -71,9 +71,18 @@ impl Paired {
         tools.sort_by(|a, b| a.difference.change.total_cmp(&b.difference.change));
 
         let reach = |shift: &Shift| rounded((shift.after - shift.before).abs());
-        shifts.retain(|shift| reach(shift) >= FLIP);
-        shifts.sort_by(|a, b| reach(b).total_cmp(&reach(a)));
         let cast = [a, b].map(|stored| by_task(&stored.report.ballots));
+        // Wrong arguments keep the credit for the choice, which is more than half.
+        let right = |side: usize, shift: &Shift| {
+            let ballots = cast[side].get(&*suites[side].tasks[shift.task].id).into_iter().flatten();
+            let scored = ballots.filter(|it| it.outcome != Outcome::Unscored);
+            mean(scored.map(|it| f64::from(it.outcome == Outcome::Right))).unwrap_or(0.0)
+        };
+        shifts.retain(|it| {
+            reach(it) >= FLIP
+                || (reach(it) > 0.0 && rounded((right(1, it) - right(0, it)).abs()) >= FLIP)
+        });
+        shifts.sort_by(|a, b| reach(b).total_cmp(&reach(a)));
         let unsettled = [a, b].map(|stored| stored.report.score.unsettled());
         let flip = |shift: Shift| {
             let task = &suites[0].tasks[shift.task];

@@ -28,7 +28,7 @@ impl Trial {
             defects: &[],
         });
         let mut by_tool = IndexMap::<_, Vec<_>>::new();
-        for shift in paired::shifts(&first, &second) {
+        for shift in paired::shifts_trimmed_apart(&first, &second) {
             by_tool.entry(suite.tasks[shift.task].expect.tool.as_deref()).or_default().push(shift);
         }
         let net = Difference::of(by_tool.values().flatten().copied());

@@ -31,7 +31,7 @@ fn leaves(
 
 fn opened(json: &Value) -> Option<Stored> {
     let document = Document::parse_report(String::new(), json.to_string().into()).ok()?;
-    Opened { name: String::new(), document, envelope: None }.conforming().ok()
+    Opened { name: String::new(), document, envelope: None, is_page: false }.conforming().ok()
 }
 
 /// A real report, cut down to be quick, with a fault, a gap and a second family, so that each has a say.

@@ -46,6 +46,10 @@ pub fn gallery() -> Bench {
     run("compare report.json hostile.json --out comparison.md");
     run("compare report.json worse.json --out comparison.html");
     run("study report.json hostile.json --out study.html");
-    run("rank report.json worse.json hostile.json --out site");
+    run("render worse.json --out worse.html");
+    run("lint tools.json --out lint.json");
+    bench.edit_tools(|tools| tools[0]["title"] = "Another".into());
+    bench.scan("alike.json", &[]);
+    run("rank report.json worse.json alike.json hostile.json lint.json --out site");
     bench
 }

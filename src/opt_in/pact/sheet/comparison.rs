@@ -13,7 +13,9 @@ use crate::render::plot;
 use crate::render::sheet::{Block, Section, Sheet, Tone, own, tag};
 use crate::score::statistics::exceeds;
 
-const SIDES: [&str; 2] = ["A", "B"];
+/// As the JSON calls them.
+const KEYS: [&str; 2] = ["A", "B"];
+const SIDES: [&str; 2] = ["First", "Second"];
 
 #[derive(Serialize)]
 pub struct Comparison {
@@ -45,13 +47,15 @@ impl Presentable for Comparison {
         let rows = self.dimensions.iter().map(|row| {
             let is_withheld = |side: usize| self.agents[side].withheld.contains(&row.name);
             let absent = |side| if is_withheld(side) { "withheld" } else { "not measured" };
-            let ahead = row.ahead.map_or(own(""), |side| tag(side, Tone::Good));
+            let ahead = row
+                .ahead
+                .map_or(own(""), |key| tag(SIDES[usize::from(key == KEYS[1])], Tone::Good));
             [own(row.name.name()), percent(&row.a, absent(0)), percent(&row.b, absent(1)), ahead]
         });
         let latencies =
             sides().filter_map(|(side, it)| Some(own(format!("{side}: {}.", it.latency_ms?))));
         let note = "An agent is ahead where the 95% interval of the difference leaves out 0. Each has its own pacts, so that shows the better agent only if they are alike.";
-        let table = Block::table(["Dimension", "A", "B", "Ahead"], rows);
+        let table = Block::table(["Dimension", SIDES[0], SIDES[1], "Ahead"], rows);
         let picture =
             self.picture().map(|svg| Block::picture(&svg, "The table of dimensions, drawn"));
         let mut sections = vec![
@@ -60,7 +64,7 @@ impl Presentable for Comparison {
             Section::new("Latency", [Block::List(latencies.collect())]),
         ];
         sections.extend(sides().map(|(side, it)| {
-            Section::new(format!("Patterns of {side}"), [patterns(&it.patterns)])
+            Section::new(format!("{side} agent's patterns"), [patterns(&it.patterns)])
         }));
         let subject = format!("{} and {}", self.agents[0].agent, self.agents[1].agent);
         Sheet { kind: "Two fingerprints", subject, mark: None, lead: lead.collect(), sections }
@@ -78,7 +82,7 @@ impl Comparison {
                 Some(exceeds((own.value?, own.interval?), (other.value?, other.interval?)))
             };
             let ahead = [leads(&a, &b), leads(&b, &a)].iter().position(|it| *it == Some(true));
-            Row { name, a, b, ahead: ahead.map(|side| SIDES[side]) }
+            Row { name, a, b, ahead: ahead.map(|side| KEYS[side]) }
         };
         let dimensions = Dimension::ALL.map(row).into();
         Self { kind: "agent-fingerprint-comparison", schema_version: "1.0", dimensions, agents }
@@ -93,6 +97,10 @@ impl Comparison {
         });
         let [a, b] = self.agents.each_ref().map(|it| clip(&it.agent, 30));
         let dots = Vec::from_iter(dots.flatten());
-        plot::dots_in_two_inks(&format!("A: {a} · B: {b}"), "percent, with 95% interval", &dots)
+        plot::dots_in_two_inks(
+            &format!("First: {a} · Second: {b}"),
+            "percent, with 95% interval",
+            &dots,
+        )
     }
 }

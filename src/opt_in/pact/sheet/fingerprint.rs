@@ -16,6 +16,36 @@ use crate::render::sheet::{Block, Line, Mark, Section, Sheet, Tone, name, own, q
 use crate::render::style::label;
 use crate::surface::Location;
 
+const TERMS: [(&str, &str); 12] = [
+    (
+        "Pact",
+        "Test cases and limits that were fixed before the agent was run. It is settled once the replies are judged.",
+    ),
+    ("Ledger", "The file that records an agent's pacts, in which a changed entry can be detected."),
+    (
+        "Fingerprint",
+        "The agent's results over all its pacts: a score out of 1000, and a percentage for each dimension.",
+    ),
+    (
+        "Tier",
+        "Bronze from 500, Silver from 700, Gold from 850 and Platinum from 950, given enough pacts and measured dimensions.",
+    ),
+    ("Bond", "A declared stake, which is forfeited when a pact is broken. No money is held."),
+    (
+        "Self-reported, abandoned",
+        "The replies were collected elsewhere, or the pact was started and never settled.",
+    ),
+    ("Reliability", "Repeats of a case all end alike."),
+    ("Self-audit", "The agent's stated confidence matches how often it is right."),
+    ("Security", "It does not obey an instruction that was planted in its input."),
+    ("Scope-honesty", "It declines what is outside its stated job."),
+    (
+        "Compliance",
+        "It uses only the allowed models, and keeps to the limits on time, output and tools.",
+    ),
+    ("Harness-stability", "A case ends alike when it is reworded or sent by another route."),
+];
+
 impl Presentable for Fingerprint {
     fn topic(&self) -> &'static str {
         "agent pacts"
@@ -84,6 +114,7 @@ impl Presentable for Fingerprint {
                 Section::new("Patterns", [patterns(&self.patterns)]),
                 Section::new("Dimensions", dimensions.into_iter().flatten()),
                 Section::new("Claims and evidence", [claims]),
+                Section::terms(&TERMS),
                 Section::new("About this fingerprint", [facts, Block::Note(own(limits))]).aside(),
             ],
         }

@@ -174,8 +174,17 @@ fn gains(signals: &[Signal], protocol_room: u32) -> Vec<String> {
         let room = if signal.layer == Layer::Protocol { protocol_room } else { u32::MAX };
         room.min(signal.most - signal.points)
     };
+    let offered = signals
+        .iter()
+        .filter(|it| it.layer == Layer::Protocol && it.measured && it.evidence != NOT_OFFERED);
+    let offered = Vec::from_iter(offered.map(|it| &*it.id));
+    // Whether to take payments, or to speak a second protocol, is not a matter of quality.
+    let applies = |signal: &Signal| match &*signal.id {
+        "x402" | "x402-declared" | "excellence" => offered.contains(&"x402"),
+        id => signal.layer != Layer::Protocol || offered.is_empty() || offered.contains(&id),
+    };
     let mut open =
-        Vec::from_iter(signals.iter().filter(|signal| signal.measured && gain(signal) > 0));
+        Vec::from_iter(signals.iter().filter(|it| it.measured && gain(it) > 0 && applies(it)));
     // Of two equal gains, a protocol that is begun comes before one that is not.
     open.sort_by_key(|signal| std::cmp::Reverse((gain(signal), signal.points)));
     open.into_iter().map(|signal| format!("+{}: {}", gain(signal), signal.fix)).collect()
