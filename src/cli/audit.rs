@@ -13,8 +13,8 @@ use crate::surface::command_line::Program;
 
 /// Check how fit a command-line program is for agents. This runs the program
 ///
-/// It is also given a flag that does not exist. Each run has an empty folder and home, closed
-/// input and a bare environment. That is no sandbox: audit only a program that you would run.
+/// It is run for its help and version, and with a flag that does not exist. Each run has an empty folder and home,
+/// a closed standard input and a bare environment. That is no sandbox: audit only a program that you would run.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

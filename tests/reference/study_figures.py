@@ -73,10 +73,19 @@ for rank in ranks.itertuples():
     near(rank.kendall_tau, stats.kendalltau(totals[rank.a], totals[rank.b]).statistic)
 
 
+def totals_of(path: str) -> pd.Series:
+    judges = json.loads(Path(path).read_text())["score"]["judges"]
+    return pd.Series({judge["id"]: judge["total"] for judge in judges})
+
+
+# Both runs keep the same three of five judges.
+both = (totals_of("a.json") + totals_of("b.json")).round(5)
+kept = both.sort_index().sort_values(kind="stable").index[1:-1]
+
+
 def weighted_credits(path: str) -> pd.Series:
     """Each task's part of the judged score, in a suite of eight tasks for each of three tools."""
     report = json.loads(Path(path).read_text())
-    kept = [judge["id"] for judge in report["score"]["judges"] if judge["standing"] == "kept"]
     cast = pd.DataFrame(report["ballots"])
     cast = cast[cast.judge.isin(kept)]
     is_call = cast.task.str[1:].astype(int) % 4 != 3
